@@ -1,0 +1,1 @@
+"""The player service, implemented on top of a `Bot` class."""

@@ -1,0 +1,93 @@
+"""Find a contestant's Bot class and get it ready."""
+
+import importlib.util
+import inspect
+import sys
+import types
+from pathlib import Path
+from typing import Any
+
+from bullring.bot import Bot
+
+# The bot's folder is imported as a package of this name, so that relative imports work in it.
+_PACKAGE = "_bullring_bot"
+
+
+class LoadError(Exception):
+    """The bot's code ran, but holds no usable class."""
+
+
+def load_bot(entry: str, parameters: dict[str, Any]) -> type[Bot]:
+    """`entry` is a `.py` file or a module in the current folder, with an optional `:Class`."""
+    source, _, name = entry.rpartition(":")
+    if not source or not name.isidentifier():
+        source, name = entry, ""
+    module = _import_file(Path(source)) if source.endswith(".py") else _import_module(source)
+    bot_class = _named_class(module, name, source) if name else _only_class(module, source)
+    for hook in "load", "choose_cards":
+        # Forgetting @classmethod is common, and `self.model = ...` works just as well on the class.
+        if inspect.isfunction(function := inspect.getattr_static(bot_class, hook)):
+            setattr(bot_class, hook, classmethod(function))
+    if not overrides(bot_class, "choose_card", "choose_cards"):
+        raise LoadError(f"{bot_class.__name__} needs a method `choose_card(self, view)`.")
+    bot_class.parameters = {**bot_class.parameters, **parameters}
+    bot_class.load()
+    return bot_class
+
+
+def overrides(bot_class: type[Bot], *names: str) -> bool:
+    return any(inspect.getattr_static(bot_class, name) is not vars(Bot)[name] for name in names)
+
+
+def _import_module(name: str) -> types.ModuleType:
+    sys.path.insert(0, str(Path.cwd()))
+    return importlib.import_module(name)
+
+
+def _import_file(path: Path) -> types.ModuleType:
+    if not path.is_file():
+        raise LoadError(f"There is no file {path}.")
+    folder = path.resolve().parent
+    sys.path.insert(0, str(folder))
+    _add_package(_PACKAGE, folder)
+    namesake = folder / path.stem
+    if namesake.is_dir() and not (namesake / "__init__.py").exists():
+        # Otherwise `import bot.helper` would find bot.py and not the folder bot/.
+        _add_package(path.stem, namesake)
+    spec = importlib.util.spec_from_file_location(f"{_PACKAGE}.__bot__", folder / path.name)
+    assert spec is not None
+    assert spec.loader is not None
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def _add_package(name: str, folder: Path) -> None:
+    package = sys.modules[name] = types.ModuleType(name)
+    package.__path__ = [str(folder)]
+
+
+def _is_bot(value: object) -> bool:
+    return isinstance(value, type) and issubclass(value, Bot) and value is not Bot
+
+
+def _named_class(module: types.ModuleType, name: str, source: str) -> type[Bot]:
+    found: type[Bot] | None = getattr(module, name, None)
+    if found is None or not _is_bot(found):
+        raise LoadError(f"{source} has no class {name} that extends bullring.Bot.")
+    return found
+
+
+def _only_class(module: types.ModuleType, source: str) -> type[Bot]:
+    classes: set[type[Bot]] = {value for value in vars(module).values() if _is_bot(value)}
+    classes = {found for found in classes if found.__module__ == module.__name__} or classes
+    classes -= {base for found in classes for base in found.__mro__[1:]}
+    if not classes:
+        raise LoadError(f"{source} has no class that extends bullring.Bot.")
+    if len(classes) > 1:
+        names = sorted(found.__name__ for found in classes)
+        raise LoadError(
+            f"{source} has several bots ({', '.join(names)}). Keep one, or name one in a "
+            f'bot.toml beside it: entry = "{source.removesuffix(".py")}:{names[0]}"'
+        )
+    return classes.pop()

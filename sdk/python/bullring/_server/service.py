@@ -1,0 +1,112 @@
+"""The gRPC server. Bots run on the main thread, where debuggers and signals expect them."""
+
+import queue
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any, NoReturn
+
+import grpc
+
+from bullring._server.seat import Seat
+from bullring._server.tracebacks import print_traceback, summary
+from bullring.bot import Bot
+from bullring.engine import RuleError
+from bullring.v1 import player_pb2 as pb
+from bullring.v1 import player_pb2_grpc as rpc
+
+# A referee that dies sends no EndMatch, so a long-lived server must forget seats by itself.
+_MAX_SEATS = 64
+
+Context = grpc.ServicerContext
+
+
+class PlayerService(rpc.PlayerServiceServicer):
+    def __init__(self, bot_class: type[Bot]) -> None:
+        self._class = bot_class
+        self._seats: dict[str, Seat] = {}
+
+    def StartMatch(self, request: pb.StartMatchRequest, context: Context) -> pb.StartMatchResponse:
+        with _failing_cleanly(context):
+            seat = self._seats[request.seat_id] = Seat(self._class, request)
+        if len(self._seats) > _MAX_SEATS:
+            del self._seats[next(iter(self._seats))]
+        return pb.StartMatchResponse(wants_round_ends=seat.wants_round_ends)
+
+    def ChooseCards(
+        self, request: pb.ChooseCardsRequest, context: Context
+    ) -> pb.ChooseCardsResponse:
+        seat, response = self._seat(request.seat_id, context), pb.ChooseCardsResponse()
+        with _failing_cleanly(context):
+            seat.choose_cards(request.views, response.answers)
+        return response
+
+    def ChooseRows(self, request: pb.ChooseRowsRequest, context: Context) -> pb.ChooseRowsResponse:
+        seat, response = self._seat(request.seat_id, context), pb.ChooseRowsResponse()
+        with _failing_cleanly(context):
+            seat.choose_rows(request.views, response.answers)
+        return response
+
+    def EndRounds(self, request: pb.EndRoundsRequest, context: Context) -> pb.EndRoundsResponse:
+        seat = self._seat(request.seat_id, context)
+        with _failing_cleanly(context):
+            seat.end_rounds(request.views)
+        return pb.EndRoundsResponse()
+
+    def EndMatch(self, request: pb.EndMatchRequest, context: Context) -> pb.EndMatchResponse:
+        self._seats.pop(request.seat_id, None)
+        return pb.EndMatchResponse()
+
+    def _seat(self, seat_id: str, context: Context) -> Seat:
+        if seat_id not in self._seats:
+            context.abort(grpc.StatusCode.NOT_FOUND, "no match was started with this seat_id")
+        seat = self._seats[seat_id] = self._seats.pop(seat_id)
+        return seat
+
+
+@contextmanager
+def _failing_cleanly(context: Context) -> Iterator[None]:
+    try:
+        yield
+    except RuleError as error:
+        context.abort(grpc.StatusCode.FAILED_PRECONDITION, str(error))
+    except Exception as error:
+        print_traceback(error)
+        memory = isinstance(error, MemoryError)
+        code = grpc.StatusCode.RESOURCE_EXHAUSTED if memory else grpc.StatusCode.INTERNAL
+        context.abort(code, summary(error))
+
+
+class _MainThread(ThreadPoolExecutor):
+    """Hands gRPC's calls to whichever thread calls `run`."""
+
+    def __init__(self) -> None:
+        super().__init__(max_workers=1)
+        self._calls: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
+
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        future: Future[Any] = Future()
+        self._calls.put(lambda: future.set_result(fn(*args, **kwargs)))
+        return future
+
+    def run(self) -> NoReturn:
+        while True:
+            try:
+                # Windows delivers Ctrl-C only between waits.
+                call = self._calls.get(timeout=1)
+            except queue.Empty:
+                continue
+            call()
+
+
+def run_server(bot_class: type[Bot], address: str) -> NoReturn:
+    """Raises OSError if it cannot listen at the address."""
+    main_thread = _MainThread()
+    server = grpc.server(main_thread, options=[("grpc.so_reuseport", 0)])
+    rpc.add_PlayerServiceServicer_to_server(PlayerService(bot_class), server)  # type: ignore[no-untyped-call]
+    try:
+        server.add_insecure_port(address)
+    except RuntimeError:
+        raise OSError(f"cannot listen on {address}") from None
+    server.start()
+    main_thread.run()

@@ -1,0 +1,26 @@
+"""Tracebacks that start at the contestant's own code."""
+
+import sys
+import traceback
+from pathlib import Path
+
+_SDK = str(Path(__file__).parent.parent)
+
+
+def print_traceback(error: BaseException, heading: str = "") -> None:
+    frames = error.__traceback__
+    while frames and frames.tb_frame.f_code.co_filename.startswith((_SDK, "<frozen ")):
+        frames = frames.tb_next
+    if heading:
+        print(heading, file=sys.stderr)
+    traceback.print_exception(type(error), error, frames)
+
+
+def summary(error: BaseException) -> str:
+    """The exception's type and message, short enough for an answer."""
+    return sendable(traceback.format_exception_only(error)[-1].strip(), 500)
+
+
+def sendable(text: str, length: int) -> str:
+    """Protobuf refuses lone surrogates, which file names and decoded bytes can hold."""
+    return text[:length].encode(errors="replace").decode()

@@ -1,0 +1,1 @@
+"""Code generated from `protos/bullring/v1` by `make stubs`."""
