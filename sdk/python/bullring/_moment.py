@@ -10,7 +10,9 @@ _UNTIMED_SECONDS = 0.02
 class Moment:
     __slots__ = ("_clock", "_deadline", "_key", "_rng", "notes")
 
-    def __init__(self, key: tuple[object, ...], clock: Callable[[], float], deadline: float):
+    def __init__(
+        self, key: tuple[object, ...], clock: Callable[[], float], deadline: float
+    ) -> None:
         self._key = key
         self._clock = clock
         self._deadline = deadline

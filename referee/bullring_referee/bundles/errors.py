@@ -1,0 +1,2 @@
+class BundleError(ValueError):
+    """These files cannot be a bot. The message tells their author why."""

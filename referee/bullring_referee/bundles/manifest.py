@@ -1,0 +1,157 @@
+"""`bot.toml`: how to build and run a bot."""
+
+import difflib
+import json
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from bullring_referee.bundles.errors import BundleError
+
+NAME = "bot.toml"
+MAIN_FILE = "bot.py"
+_MAX_BYTES = 32 * 1024
+_EXAMPLES = {
+    "entry": 'entry = "package.module:Class"',
+    "run": 'run = "./bot"',
+    "build": 'build = "make"',
+    "parameters": "[parameters]",
+}
+_ENTRY = re.compile(r"(?P<module>[^\s:/\\]+):(?P<name>\w+)")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Manifest:
+    """Exactly one of `entry` and `run` is set. Commands are for the shell, in the bot's folder."""
+
+    entry: str | None = None
+    """For a Python bot, the argument of `python -m bullring`."""
+    run: str | None = None
+    build: str | None = None
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+
+
+def read_manifest(files: Mapping[str, bytes]) -> Manifest:
+    text = _decode(files.get(NAME, b""))
+    settings = _parse(text)
+    for key, value in settings.items():
+        if problem := _problem_with(key, value):
+            raise _slip(text, key, problem)
+    if "run" in settings:
+        if "entry" in settings:
+            raise _slip(
+                text, "run", "keep `entry` for a Python bot or `run` for any other, not both."
+            )
+    elif "entry" in settings:
+        settings["entry"] = _resolve_entry(settings["entry"], text, files, "build" in settings)
+    else:
+        settings["entry"] = _find_main_file(files)
+    return Manifest(**settings)
+
+
+def _decode(content: bytes) -> str:
+    if len(content) > _MAX_BYTES:
+        raise BundleError(f"{NAME} is over the limit of {_MAX_BYTES // 1024} KB.")
+    try:
+        return content.decode()
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise BundleError(f"{NAME}, line {line}: this is not UTF-8. Save it as UTF-8.") from None
+
+
+def _parse(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text + "\n")
+    except RecursionError:
+        raise BundleError(f"{NAME} is nested too deeply.") from None
+    except ValueError as error:
+        reason, _, place = str(error).partition(" (at ")
+        lines = text.rstrip().split("\n")
+        found = re.match(r"line (\d+)", place)
+        number = min(int(found[1]), len(lines)) if found else len(lines)
+        fix = _likely_fix(lines[number - 1])
+        raise BundleError(f"{NAME}, line {number}: {reason}. {fix}".rstrip()) from None
+
+
+def _likely_fix(line: str) -> str:
+    if re.search("[“”‘’«»„]", line):
+        return 'Use straight quotes ("), not curly ones.'
+    if "\xa0" in line:
+        return "It holds a no-break space; type an ordinary one."
+    if "\\" in line:
+        return "Write paths with /, or put the text in 'single quotes'."
+    if re.match(r"\s*[\w-]+\s*:", line):
+        return "Write `name = value`, with = and not a colon."
+    if re.search(r"=\s*(True|False)\b", line):
+        return "Write true and false in lower case."
+    if re.search(r"=\s*-?\d+,\d", line):
+        return "Write decimals with a point."
+    if re.search(r"=\s*[^\s\"'\d\[{+-]", line) or line.count('"') % 2:
+        return 'Text goes between quotes, as in run = "./bot".'
+    return ""
+
+
+def _problem_with(key: str, value: object) -> str | None:
+    if key not in _EXAMPLES:
+        if close := difflib.get_close_matches(key.lower(), _EXAMPLES, n=1):
+            return f"there is no setting `{key}`. Did you mean `{close[0]}`?"
+        return (
+            f"there is no setting `{key}`, only entry, run and build. "
+            "A bot's own values go under [parameters]."
+        )
+    if key == "parameters":
+        return _problem_with_parameters(value)
+    if not isinstance(value, str) or not value.strip() or "\0" in value:
+        return f"`{key}` must be text, as in {_EXAMPLES[key]}."
+    return None
+
+
+def _problem_with_parameters(parameters: object) -> str | None:
+    if not isinstance(parameters, dict):
+        return "write [parameters] on a line of its own, with `name = value` lines under it."
+    for key in "entry", "run", "build":
+        if isinstance(parameters.get(key), str):
+            return f"`{key}` stands under [parameters]. Move it above that line."
+    try:
+        json.dumps(parameters, allow_nan=False)
+    except (TypeError, ValueError):
+        return "parameters are passed as JSON, so they cannot be dates, inf or nan."
+    return None
+
+
+def _resolve_entry(entry: str, text: str, files: Mapping[str, bytes], built: bool) -> str:
+    found = _ENTRY.fullmatch(entry.strip())
+    if not found:
+        raise _slip(text, "entry", f"`entry` names a module and a class: {_EXAMPLES['entry']}.")
+    module = found["module"]
+    stem = module.replace(".", "/")
+    if module.endswith(".py") and module in files:
+        return found[0]
+    if f"{module}.py" in files:
+        return f"{module}.py:{found['name']}"
+    if built or any(path.startswith((f"{stem}.", f"{stem}/")) for path in files):
+        return found[0]
+    raise _slip(text, "entry", f"`entry` names the module {module}, but there is no {stem}.py.")
+
+
+def _find_main_file(files: Mapping[str, bytes]) -> str:
+    scripts = sorted(path for path in files if path.endswith(".py") and "/" not in path)
+    if MAIN_FILE in scripts:
+        return MAIN_FILE
+    with_a_bot = [path for path in scripts if re.search(rb"class \w+\(.*\bBot\b", files[path])]
+    for candidates in scripts, with_a_bot:
+        if len(candidates) == 1:
+            return f"./{candidates[0]}"
+    listing = ", ".join(sorted(files)[:8]) + (", …" if len(files) > 8 else "")
+    raise BundleError(
+        f"There is no {MAIN_FILE} among the files ({listing}). Name the bot's file {MAIN_FILE}, "
+        f"or add a {NAME} with {_EXAMPLES['entry']} or {_EXAMPLES['run']}."
+    )
+
+
+def _slip(text: str, key: str, problem: str) -> BundleError:
+    found = re.search(rf"^[ \t]*\[*[\"']?{re.escape(key)}\b", text, re.MULTILINE)
+    line = text.count("\n", 0, found.start()) + 1 if found else 1
+    return BundleError(f"{NAME}, line {line}: {problem}")

@@ -1,0 +1,79 @@
+"""From an upload, a file or a folder to a bundle that can be run."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from bullring_referee.bundles.archives import Quota, is_archive, read_archive, refuse_link
+from bullring_referee.bundles.bundle import Bundle
+from bullring_referee.bundles.errors import BundleError
+from bullring_referee.bundles.manifest import MAIN_FILE
+from bullring_referee.bundles.normalising import is_litter, normalise
+from bullring_referee.limits import MEGABYTE
+from bullring_referee.text import megabytes
+
+UPLOAD_BYTES = 50 * MEGABYTE
+
+
+def read_upload(name: str, data: bytes, max_bytes: int = UPLOAD_BYTES) -> Bundle:
+    """A `.py` file of any name, a zip or a tar. Raises BundleError, saying what to change."""
+    if len(data) > max_bytes:
+        raise _too_big(name, max_bytes)
+    if not data.strip():
+        raise BundleError(f"{name} is empty.")
+    if is_archive(data):
+        return _bundle(read_archive(data, Quota(max_bytes)))
+    if name.lower().endswith(".py"):
+        return _bundle([(MAIN_FILE, data)])
+    if name.lower().endswith((".zip", ".tar", ".gz", ".tgz")):
+        raise BundleError(
+            f"{name} is named like an archive, but is not one. Renaming does not pack a file: "
+            "upload the .py file as it is, or compress the bot's folder."
+        )
+    raise BundleError(f"{name} is not a .py file, a .zip or a .tar.gz.")
+
+
+def read_path(path: Path, max_bytes: int = UPLOAD_BYTES) -> Bundle:
+    """Like `read_upload`, for a file or a folder on this machine."""
+    try:
+        if path.is_dir():
+            return _bundle(_folder_entries(path, Quota(max_bytes)))
+        if path.stat().st_size > max_bytes:
+            raise _too_big(path.name, max_bytes)
+        return read_upload(path.name, path.read_bytes(), max_bytes)
+    except OSError as error:
+        raise BundleError(f"Cannot read {error.filename}: {error.strerror}.") from None
+
+
+def _bundle(entries: Iterable[tuple[str, bytes]]) -> Bundle:
+    files = normalise(entries)
+    if len(files) == 1 and (only := next(iter(files))).lower().endswith(".py"):
+        files = {MAIN_FILE: files[only]}
+    bundle = Bundle(files)
+    _ = bundle.manifest  # Refuse now what no worker could run.
+    return bundle
+
+
+def _folder_entries(root: Path, quota: Quota) -> Iterator[tuple[str, bytes]]:
+    def fail(error: OSError) -> None:
+        raise error
+
+    for parent, folders, names in os.walk(root, onerror=fail, followlinks=False):
+        here = Path(parent)
+        folders[:] = [
+            name
+            for name in folders
+            if not is_litter(name) and not (here / name / "pyvenv.cfg").exists()
+        ]
+        linked_folders = [name for name in folders if (here / name).is_symlink()]
+        for path in (here / name for name in names + linked_folders if not is_litter(name)):
+            relative = path.relative_to(root).as_posix()
+            # A link could carry a private file into an upload.
+            if path.is_symlink() or not path.is_file():
+                raise refuse_link(relative)
+            quota.take(path.stat().st_size)
+            yield relative, path.read_bytes()
+
+
+def _too_big(name: str, max_bytes: int) -> BundleError:
+    return BundleError(f"{name} is over the limit of {megabytes(max_bytes)} ({max_bytes:,} bytes).")

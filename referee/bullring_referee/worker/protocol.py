@@ -1,0 +1,111 @@
+"""The messages between a worker and the site. `docs/workers.md` describes the exchange.
+
+Every request carries `Authorization: Bearer TOKEN`, and every path starts with PREFIX.
+
+    POST claim                  Claim    200 Job, or 204 if there is none for this worker
+    GET  bots/{digest}                   200 the bundle's zip
+    POST jobs/{id}/heartbeat    Attempt  204, and the lease starts afresh
+    POST jobs/{id}/release      Attempt  204, and the job waits again at no cost
+    POST jobs/{id}/report       Report   204, also when this attempt's report is repeated
+
+A refusal is `{"detail": SENTENCE}`: 401 for the token, 409 for an attempt that is no longer the
+current one, 422 for a message or replay that does not hold, 426 for another protocol version.
+"""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from bullring.engine import Rules
+from bullring_referee.limits import MAX_TABLES, MEGABYTE, Limits
+
+VERSION = 1
+PREFIX = "/worker/v1/"
+DEFAULT_RUNTIME = "default"
+MAX_REPORT_BYTES = 32 * MEGABYTE
+
+Digest = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+
+
+class Message(BaseModel):
+    """JSON, with bytes in URL-safe base64."""
+
+    model_config = ConfigDict(
+        frozen=True, ser_json_bytes="base64", val_json_bytes="base64", allow_inf_nan=False
+    )
+
+
+class Claim(Message):
+    """A slot asks for the most urgent job that it can run."""
+
+    version: int = VERSION
+    worker: str = Field(max_length=100)
+    """A name that this slot keeps over restarts."""
+    runtimes: list[str]
+    runs_uploads: bool
+    """False where there is no sandbox and bots are not trusted: it then takes only house bots."""
+    isolation: str = Field(max_length=1000)
+    """Which guards are in force, or else what is wrong and how to get a sandbox."""
+
+
+class Job(Message):
+    id: int
+    attempt: str
+    """The token of this attempt."""
+    lease_seconds: float
+    kind: Literal["check", "match"]
+    bots: list[Digest]
+    """By seat for a match; the one bot to be checked for a check."""
+    runtime: str = DEFAULT_RUNTIME
+    rules: Rules
+    limits: Limits
+    lenient: bool = False
+    tables: int = Field(default=1, ge=1, le=MAX_TABLES)
+    """A match plays the tables 0 to `tables` - 1. A check picks its own."""
+    seed: bytes = Field(repr=False)
+
+
+class Attempt(Message):
+    attempt: str
+
+
+class SeatReport(Message):
+    """What only the bot's owners and the league's organisers may see, and what the seat used."""
+
+    problem: str = Field(default="", max_length=2000)
+    """The sentence for the seat's fault, or for the first of several."""
+    log: str = ""
+    notes: str = ""
+    """JSON Lines: `table`, `round`, `turn`, `at_row_choice` and `text`."""
+    decisions: int = Field(ge=0)
+    seconds: float = Field(ge=0)
+    """Charged for its decisions, start-up apart."""
+
+
+class MatchResult(Message):
+    kind: Literal["match"] = "match"
+    replay: bytes = Field(repr=False)
+    """With empty names for the bots, and without the seed."""
+    seats: list[SeatReport]
+    seconds: float = Field(ge=0)
+    """How long the games took, start-up apart."""
+
+
+class CheckResult(Message):
+    kind: Literal["check"] = "check"
+    problem: str = Field(default="", max_length=2000)
+    """Why the bot is rejected; empty if it passed."""
+    log: str
+    decision_seconds: float = Field(default=0.0, ge=0)
+    """The mean time for a decision, from which the bot's first matches are sized."""
+
+
+class Failure(Message):
+    """A platform fault: the job is tried again, and no bot is blamed."""
+
+    kind: Literal["failure"] = "failure"
+    reason: str = Field(max_length=2000)
+
+
+class Report(Attempt):
+    result: MatchResult | CheckResult | Failure = Field(discriminator="kind")
