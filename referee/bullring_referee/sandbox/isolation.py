@@ -1,0 +1,104 @@
+"""Finds out, by trying, whether this host can sandbox bots."""
+
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from .bubblewrap import Bubblewrap
+from .guest import Program, SandboxError
+from .limits import MB
+from .runtime import default_runtime
+
+_TRIAL = ("python", "-c", "import bullring, google.protobuf.message, grpc, numpy")
+_TRIAL_SECONDS = 30
+
+_FIX_BY_PROBLEM = {
+    "needs Linux": "Run the workers on Linux: on this machine, in WSL 2 or a virtual machine.",
+    "bwrap is not on PATH": "Install bubblewrap, for example with `sudo apt install bubblewrap`.",
+    "is too old": "Install bubblewrap 0.6 or later.",
+    "libseccomp": "Install libseccomp, for example with `sudo apt install libseccomp2`.",
+    "setpriv is not": "Install util-linux, or run Bullring as an ordinary user.",
+    "execvp prlimit": "Install util-linux, which provides prlimit.",
+    "root could not": "Run Bullring as an ordinary user: root needs CAP_SYS_ADMIN to step down.",
+    "Python does not work": (
+        "Let all users read the files of this Python and its packages (the folders above them may "
+        "stay private), or install Bullring with the system's Python."
+    ),
+}
+_FIX_BY_SETTING = {
+    ("proc/sys/user/max_user_namespaces", "0"): (
+        "Turn on user namespaces: `sudo sysctl user.max_user_namespaces=15000`."
+    ),
+    ("proc/sys/kernel/unprivileged_userns_clone", "0"): (
+        "Turn on user namespaces: `sudo sysctl kernel.unprivileged_userns_clone=1`."
+    ),
+}
+_FIX_CONTAINER = (
+    "Start the container as an ordinary user with `--security-opt seccomp=unconfined "
+    "--security-opt apparmor=unconfined --security-opt systempaths=unconfined`. "
+    "It does not need `--privileged`."
+)
+_FIX_APPARMOR = (
+    "AppArmor keeps user namespaces from bwrap. Load its profile: `sudo apt install "
+    "apparmor-profiles && sudo install -m 644 "
+    "/usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/ && "
+    "sudo apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict`."
+)
+_FIX_OTHERWISE = (
+    "Make `bwrap --unshare-all --unshare-user --ro-bind / / --proc /proc true` work for an "
+    "ordinary user. Under systemd, RestrictNamespaces= and ProtectKernelTunables= prevent it."
+)
+
+
+@dataclass(frozen=True)
+class Isolation:
+    """Whether bots can be sandboxed here. If they cannot, `problem` and `fix` are sentences."""
+
+    available: bool
+    problem: str | None
+    fix: str | None
+    summary: str
+    """One line on the guards in force."""
+
+
+def probe(launcher: Bubblewrap | None = None) -> Isolation:
+    """Run a small guest that imports what bots import, and report how that went."""
+    launcher = launcher or Bubblewrap()
+    try:
+        _try_out(launcher)
+    except (SandboxError, OSError) as error:
+        problem = " ".join(str(error).split())
+        return Isolation(False, problem, suggest_fix(problem), "no sandbox")
+    return Isolation(True, None, None, launcher.summary())
+
+
+def suggest_fix(problem: str, root: Path = Path("/")) -> str:
+    """What to do about a problem, judging also by the system whose files are under `root`."""
+    for sign, fix in _FIX_BY_PROBLEM.items():
+        if sign in problem:
+            return fix
+    for (setting, off), fix in _FIX_BY_SETTING.items():
+        if _setting(root / setting) == off:
+            return fix
+    if (root / ".dockerenv").exists() or (root / "run/.containerenv").exists():
+        return _FIX_CONTAINER
+    if _setting(root / "proc/sys/kernel/apparmor_restrict_unprivileged_userns") == "1":
+        return _FIX_APPARMOR
+    return _FIX_OTHERWISE
+
+
+def _try_out(launcher: Bubblewrap) -> None:
+    with tempfile.TemporaryDirectory(prefix="bullring-") as scratch:
+        (folder := Path(scratch, "bot")).mkdir()
+        program = Program(folder, _TRIAL, default_runtime(), memory_bytes=512 * MB)
+        trial = launcher.build(program, Path(scratch, "result"), _TRIAL_SECONDS)
+    if trial.problem:
+        reason = (trial.log.strip() or trial.problem).splitlines()[-1]
+        raise SandboxError(f"Python does not work in the sandbox: {reason}")
+
+
+def _setting(file: Path) -> str | None:
+    try:
+        return file.read_text().strip()
+    except OSError:
+        return None

@@ -1,0 +1,80 @@
+"""The Python that guests get by default, and the variables that every guest starts with."""
+
+import compileall
+import functools
+import importlib.util
+import os
+import sys
+from pathlib import Path
+
+from .guest import Runtime, SandboxError
+from .limits import MB
+
+_MODULES = ("bullring", "grpc", "google.protobuf", "numpy", "typing_extensions")
+# Compiled parts that wheels put beside a package. Other kinds of install have none.
+_COMPANIONS = {"google.protobuf": "google/_upb", "grpc": "grpcio.libs", "numpy": "numpy.libs"}
+
+
+@functools.cache
+def default_runtime() -> Runtime:
+    """This interpreter with the SDK, gRPC, protobuf and NumPy.
+
+    The first call after an install takes a few seconds, to compile those libraries.
+    """
+    python = base_interpreter()
+    packages = _find_packages()
+    for path in packages.values():
+        _compile(path)
+    # Not the whole prefix, which may be ~/.local or hold other conda environments.
+    prefixes = {Path(sys.base_prefix), Path(sys.base_exec_prefix), python.parent.parent}
+    libraries = {prefix / name for prefix in prefixes for name in ("lib", sys.platlibdir)}
+    return Runtime(python, (python, *sorted(filter(Path.is_dir, libraries))), packages)
+
+
+def base_interpreter() -> Path:
+    """The real interpreter behind this process's virtual environment, if it has one."""
+    return Path(getattr(sys, "_base_executable", sys.executable)).resolve()
+
+
+def tuning(memory_bytes: int) -> dict[str, str]:
+    """Variables that stop libraries from sizing themselves for the whole host."""
+    return {
+        "OPENBLAS_NUM_THREADS": "1",
+        "OMP_NUM_THREADS": "1",
+        "MKL_NUM_THREADS": "1",
+        "MALLOC_ARENA_MAX": "2",
+        "GRPC_ENABLE_FORK_SUPPORT": "0",
+        "JAVA_TOOL_OPTIONS": f"-Xmx{memory_bytes * 6 // 10 // MB}m -XX:ActiveProcessorCount=1",
+        "PYTHONUNBUFFERED": "1",
+        "PYTHONDONTWRITEBYTECODE": "1",
+        "PYTHONIOENCODING": "utf-8:backslashreplace",
+    }
+
+
+def _find_packages() -> dict[str, Path]:
+    packages = {}
+    for module in _MODULES:
+        path = _locate(module)
+        name = module.replace(".", "/") + ("" if path.is_dir() else path.suffix)
+        packages[name] = path
+        companion = _COMPANIONS.get(module)
+        if companion and (beside := path.parent / Path(companion).name).is_dir():
+            packages[companion] = beside
+    return packages
+
+
+def _locate(module: str) -> Path:
+    spec = importlib.util.find_spec(module)
+    if spec is None or spec.origin is None:
+        raise SandboxError(f"Bots need the Python module {module}, which is not installed.")
+    origin = Path(spec.origin)
+    return (origin.parent if spec.submodule_search_locations else origin).resolve()
+
+
+def _compile(package: Path) -> None:
+    """Guests cannot save bytecode, and uv installs none: each would compile NumPy afresh."""
+    for folder, folders, files in os.walk(package):
+        folders[:] = set(folders) - {"__pycache__", "tests"}
+        if os.access(folder, os.W_OK):
+            for name in files:
+                compileall.compile_file(Path(folder, name), quiet=2)
