@@ -1,0 +1,62 @@
+"""The viewer and some games as one HTML file that needs no server."""
+
+import base64
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+
+import django
+from django.apps import apps
+from django.conf import settings
+from django.template import Context, Engine
+
+from bullring.replay import GameRecord, Header
+from bullring_site.viewer.frames import Json, game_document
+from bullring_site.viewer.linking import link
+
+_APP = Path(__file__).parent
+_STATIC = _APP / "static" / "viewer"
+_STYLESHEETS = "offline.css", "cards.css", "table.css", "viewer.css", "panels.css"
+
+
+def offline_page(header: Header, records: Iterable[GameRecord]) -> str:
+    """A page that shows any of these games. Raises ValueError if there are none."""
+    _set_up_django()
+    games = [_game(header, record) for record in records]
+    if not games:
+        raise ValueError("there are no games to show")
+    style = "".join((_STATIC / name).read_text(encoding="utf-8") for name in _STYLESHEETS)
+    script = link(_STATIC / "offline.js")
+    context = {
+        "bots": header.bots,
+        "games": games,
+        "style": style,
+        "style_hash": _hash(style),
+        "script": script,
+        "script_hash": _hash(script),
+    }
+    engine = Engine(dirs=[str(_APP / "templates")], libraries={"i18n": "django.templatetags.i18n"})
+    return engine.get_template("viewer/offline.html").render(Context(context, use_l10n=False))
+
+
+def _set_up_django() -> None:
+    if not settings.configured:
+        # The caller's logging is not ours to change.
+        settings.configure(LOCALE_PATHS=[_APP.parent / "locale"], LOGGING_CONFIG=None)
+    if not apps.ready:
+        django.setup()
+
+
+def _game(header: Header, record: GameRecord) -> Json:
+    number = record.table + 1
+    return {
+        "number": number,
+        "element_id": f"game-{number}",
+        "totals": record.game.totals,
+        "faults": len(record.faults),
+        "document": game_document(header, record),
+    }
+
+
+def _hash(source: str) -> str:
+    return "sha256-" + base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()
