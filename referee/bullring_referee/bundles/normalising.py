@@ -8,47 +8,16 @@ from pathlib import PurePosixPath
 from bullring_referee.bundles.errors import BundleError
 from bullring_referee.text import encoding_of
 
-_LITTER = frozenset(
-    [
-        "__MACOSX",
-        ".DS_Store",
-        "Thumbs.db",
-        "desktop.ini",
-        "__pycache__",
-        ".git",
-        ".hg",
-        ".svn",
-        ".idea",
-        ".vscode",
-        ".ipynb_checkpoints",
-        ".mypy_cache",
-        ".pytest_cache",
-        ".ruff_cache",
-        ".venv",
-    ]
-)
+_LITTER = {
+    *("__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"),
+    *(".git", ".hg", ".svn", ".idea", ".vscode", ".ipynb_checkpoints"),
+    *("__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".venv"),
+}
 # Only source code: a data file's bytes may matter exactly as they are.
-_SOURCE_SUFFIXES = frozenset(
-    [
-        ".py",
-        ".toml",
-        ".sh",
-        ".js",
-        ".mjs",
-        ".cjs",
-        ".ts",
-        ".java",
-        ".c",
-        ".cc",
-        ".cpp",
-        ".h",
-        ".hpp",
-        ".go",
-        ".rs",
-        ".proto",
-        ".md",
-    ]
-)
+_SOURCE_SUFFIXES = {
+    *(".py", ".js", ".mjs", ".cjs", ".ts", ".java", ".go", ".rs", ".sh"),
+    *(".c", ".cc", ".cpp", ".h", ".hpp", ".toml", ".proto", ".md"),
+}
 _MAX_PATH_BYTES = 240
 
 

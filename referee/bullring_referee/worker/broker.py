@@ -1,4 +1,4 @@
-"""The Celery broker. Its one message says "there is work", so losing or repeating it is harmless."""
+"""The Celery broker. Its one message, "there is work", is harmless to lose or repeat."""
 
 from pathlib import Path
 

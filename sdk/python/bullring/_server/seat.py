@@ -8,7 +8,7 @@ from typing import Any
 
 from bullring._moment import Moment
 from bullring._server.loading import overrides
-from bullring._server.tracebacks import print_traceback, sendable, summary
+from bullring._server.tracebacks import print_once, sendable, summary
 from bullring._views import decode_view
 from bullring._wire import decode_rules
 from bullring.bot import Bot
@@ -110,7 +110,7 @@ class Seat:
         try:
             answer.move = operator.index(move)
         except (TypeError, ValueError):
-            print(f"{_place(view)}: the bot returned {reprlib.repr(move)}, which is not a move.")
+            answer.note = sendable(f"The bot returned {reprlib.repr(move)}.", NOTE_LENGTH)
 
 
 def _place(view: View) -> str:
@@ -120,5 +120,5 @@ def _place(view: View) -> str:
 def _report(error: Exception, place: str) -> str:
     if isinstance(error, MemoryError):
         raise error
-    print_traceback(error, f"{place}:")
+    print_once(error, place)
     return summary(error)

@@ -1,10 +1,12 @@
 """Tracebacks that start at the contestant's own code."""
 
+import os
 import sys
 import traceback
 from pathlib import Path
 
-_SDK = str(Path(__file__).parent.parent)
+_SDK = str(Path(__file__).parent.parent) + os.sep
+_printed: set[object] = set()
 
 
 def print_traceback(error: BaseException, heading: str = "") -> None:
@@ -14,6 +16,14 @@ def print_traceback(error: BaseException, heading: str = "") -> None:
     if heading:
         print(heading, file=sys.stderr)
     traceback.print_exception(type(error), error, frames)
+
+
+def print_once(error: BaseException, place: str) -> None:
+    """One slip fails at many tables, and a log of 256 equal tracebacks would hide the rest."""
+    path = [(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+    if (key := (type(error), *path)) not in _printed:
+        _printed.add(key)
+        print_traceback(error, f"{place}:")
 
 
 def summary(error: BaseException) -> str:

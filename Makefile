@@ -1,0 +1,56 @@
+# `make run` and `make test` install what they need. Extra flags: make run ARGS="--port 8080"
+PYTHON ?= python3
+BIN := .venv/bin
+NODE_BIN := tests/node_modules/.bin
+SYSTEM := sh platform/system-packages.sh
+PROTOC := $(BIN)/python -m grpc_tools.protoc -Iprotos
+
+.PHONY: run test lint stubs lock bench system-run system-test
+
+run: system-run .venv/run.installed
+	@exec $(BIN)/bullring up --demo $(ARGS)
+
+test: lint
+	$(BIN)/pytest $(ARGS)
+
+lint: system-test .venv/dev.installed $(NODE_BIN)/buf
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(NODE_BIN)/buf lint protos
+	$(NODE_BIN)/buf format --diff --exit-code protos
+	@fresh=$$(mktemp -d) && trap 'rm -rf "$$fresh"' EXIT && $(MAKE) -s stubs OUT="$$fresh" && \
+	diff -r -x __init__.py -x __pycache__ "$$fresh/bullring/v1" sdk/python/bullring/v1 || \
+	{ echo "The stubs are out of step with protos/. Run: make stubs"; exit 1; }
+
+OUT ?= sdk/python
+stubs: .venv/dev.installed
+	$(PROTOC) --python_out=$(OUT) --pyi_out=$(OUT) protos/bullring/v1/*.proto
+	$(PROTOC) --grpc_python_out=$(OUT) protos/bullring/v1/player.proto
+
+LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
+	--custom-compile-command "make lock" pyproject.toml
+lock:
+	$(LOCK) --extra dev -o requirements-dev.lock
+	$(LOCK) --constraint requirements-dev.lock -o requirements.lock
+
+system-run system-test:
+	@PYTHON=$(PYTHON) $(SYSTEM) $(@:system-%=%)
+
+$(BIN)/pip: | system-run
+	$(PYTHON) -m venv .venv
+
+.venv/run.installed: requirements.lock pyproject.toml | $(BIN)/pip
+	@echo "Installing Bullring's Python packages in .venv"
+	$(BIN)/pip install --quiet -r requirements.lock
+	$(BIN)/pip install --quiet --no-deps -e .
+	@touch $@
+
+.venv/dev.installed: requirements-dev.lock .venv/run.installed
+	$(BIN)/pip install --quiet -r requirements-dev.lock
+	@touch $@
+
+$(NODE_BIN)/buf: tests/package-lock.json | system-test
+	npm ci --prefix tests --silent
+	@touch $@

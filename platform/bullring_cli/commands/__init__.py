@@ -1,0 +1,1 @@
+"""The commands' names, flags and help. The work is done elsewhere."""

@@ -1,0 +1,47 @@
+"""Commands that read replays and rounds."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+app = typer.Typer()
+
+Replay = Annotated[Path, typer.Argument(metavar="FILE", help="A replay, or - for standard input.")]
+
+
+@app.command()
+def verify(file: Replay) -> None:
+    """Referee a replay again.
+
+    The exit code is 1, with the place named, if it is illegal, inconsistent or cut off.
+    """
+    from bullring_cli import replay_files
+
+    replay_files.verify(file)
+
+
+@app.command()
+def export(file: Replay) -> None:
+    """Print a replay's rounds as JSON Lines."""
+    from bullring_cli import replay_files
+
+    replay_files.export(file)
+
+
+@app.command()
+def score(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="JSON Lines, or - for standard input.")
+    ],
+) -> None:
+    """Resolve rounds given as JSON Lines.
+
+    Each line is {"rows": [4 cards], "hands": [[10 cards], ...], "turns": [{"cards": [one a seat],
+    "row_choice": null or 0-3}, ...]}. It is printed with "rows_after" and "penalties_after" in
+    each turn. The exit code is 1, with the place named, if a round is impossible or the values
+    given for those two are wrong.
+    """
+    from bullring_cli import scoring
+
+    raise typer.Exit(scoring.score(file))

@@ -1,0 +1,21 @@
+"""Facts about this machine, and signals."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable
+
+
+def cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def on_signals(handler: Callable[[int], object]) -> None:
+    """Call `handler` on Ctrl-C, on SIGTERM, and when the terminal closes (unless under nohup)."""
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        numbers.append(signal.SIGHUP)
+    for number in numbers:
+        signal.signal(number, lambda received, _: handler(received))

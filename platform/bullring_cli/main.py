@@ -1,0 +1,56 @@
+"""The entry point. Commands import the other layers only when they run, so that help is quick."""
+
+import io
+import os
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from bullring_cli.commands import bots, replays, servers
+from bullring_cli.errors import CommandError
+
+app = typer.Typer(
+    help="Bot leagues for the card game 6 nimmt!",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for group in bots.app, replays.app, servers.app:
+    app.add_typer(group)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"bullring {version('bullring')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool,
+        typer.Option(
+            "--version", help="Print the version.", callback=_print_version, is_eager=True
+        ),
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    # Read when grpc is first imported. Its fork handlers can hang a process that starts others.
+    os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="bullring")
+    except CommandError as error:
+        from bullring_referee.text import printable
+
+        sys.exit(f"bullring: {printable(str(error))}")

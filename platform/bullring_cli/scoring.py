@@ -1,0 +1,58 @@
+"""`score`."""
+
+import io
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, cast
+
+from bullring.engine import RuleError
+from bullring.replay.json_rounds import complete_round
+from bullring_cli.errors import CommandError
+from bullring_cli.files import reading
+from bullring_referee.text import encoding_of, printable
+
+_MAX_PROBLEMS = 20
+
+
+def score(path: Path) -> int:
+    """Print each round that is possible, and return the exit code."""
+    rounds = problems = 0
+    with reading(path) as file:
+        for number, line in _lines(file):
+            rounds += 1
+            if problem := _score_line(line):
+                print(printable(f"bullring: {path}, line {number}: {problem}"), file=sys.stderr)
+                problems += 1
+            if problems == _MAX_PROBLEMS:
+                raise CommandError(f"stopped after {problems} bad lines")
+    if not rounds:
+        raise CommandError(f"{path} holds no rounds")
+    return 1 if problems else 0
+
+
+def _lines(file: IO[bytes]) -> Iterator[tuple[int, str]]:
+    buffered = cast(io.BufferedReader, file)
+    # Bytes that are not UTF-8 can only be in fields that we pass through, such as "source".
+    text = io.TextIOWrapper(buffered, encoding_of(buffered.peek(4)), errors="replace")
+    for number, line in enumerate(text, start=1):
+        # Joined files keep their byte order marks.
+        if line := line.strip().strip("\ufeff\x1a"):
+            yield number, line
+
+
+def _score_line(line: str) -> str | None:
+    try:
+        completed, disagreement = complete_round(json.loads(line))
+    except RuleError as error:
+        return str(error)
+    except json.JSONDecodeError as error:
+        return (
+            f"this is not JSON ({error.msg}, at column {error.colno}). "
+            "Each line must hold one whole round."
+        )
+    except (RecursionError, ValueError):
+        return "this JSON is too deep, or its numbers are too long, to be a round"
+    print(json.dumps(completed, separators=(",", ":")))
+    return disagreement

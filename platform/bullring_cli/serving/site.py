@@ -1,0 +1,76 @@
+"""`migrate`, `web` and `scheduler`."""
+
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from django.core.exceptions import ImproperlyConfigured
+from django.db import DatabaseError
+
+from bullring_cli.errors import CommandError
+from bullring_cli.machine import on_signals
+from bullring_cli.serving.preflight import free_port, start_logging, writable_folder
+from bullring_cli.serving.supervisor import follow_supervisor
+from bullring_site import startup
+
+_WEB_THREADS = 8
+
+
+@contextmanager
+def site_in(data: Path) -> Iterator[Path]:
+    """Point the site at its data folder, and turn its refusals to start into one line."""
+    folder = writable_folder(data, "--data")
+    os.environ["BULLRING_DATA"] = str(folder)
+    try:
+        yield folder
+    except ImproperlyConfigured as error:
+        raise CommandError(str(error)) from None
+    except DatabaseError as error:
+        raise CommandError(f"cannot use the database: {' '.join(str(error).split())}") from None
+    except PermissionError as error:
+        raise CommandError(f"cannot use {error.filename}: {error.strerror}.") from None
+
+
+def migrate(data: Path, *, demo: bool) -> None:
+    with site_in(data):
+        prepared = startup.prepare(demo=demo)
+    print("The database is up to date.")
+    if prepared.admin_path:
+        print(f"To become the first admin, open this path on the site: {prepared.admin_path}")
+
+
+def web(data: Path, host: str, port: int) -> None:
+    from granian import Granian
+    from granian.constants import Interfaces
+    from granian.log import LogLevels
+
+    follow_supervisor()
+    start_logging()
+    with site_in(data):
+        startup.setup()
+    Granian(
+        "bullring_site.wsgi:application",
+        address=host,
+        port=free_port(host, port),
+        interface=Interfaces.WSGI,
+        blocking_threads=_WEB_THREADS,
+        # Idle keep-alive connections count against this, so it must be far above the threads.
+        backpressure=1024,
+        websockets=False,
+        workers_kill_timeout=2,
+        log_level=LogLevels.error,
+    ).serve()
+
+
+def scheduler(data: Path) -> None:
+    follow_supervisor()
+    stop = threading.Event()
+    on_signals(lambda _: threading.Thread(target=stop.set).start())
+    start_logging()
+    with site_in(data):
+        startup.setup()
+    from bullring_site.scheduler import run
+
+    run(stop)

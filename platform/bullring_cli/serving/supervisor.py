@@ -1,0 +1,135 @@
+"""Keeps child commands running, and makes sure that none outlives us.
+
+Each child's standard input is a pipe from the supervisor. When it closes, on purpose or because
+the supervisor was killed, the child stops as it would on Ctrl-C.
+"""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Self
+
+from bullring_cli.errors import CommandError
+
+GIVE_UP = 3
+"""The exit code of a child that no restart would help."""
+
+_SUPERVISED = "BULLRING_SUPERVISED"
+_STOP_SECONDS = 10
+_STEADY_SECONDS = 30
+
+
+class Child:
+    def __init__(self, name: str, arguments: Sequence[str], env: Mapping[str, str]) -> None:
+        self.name = name
+        # -P: a bot.py or random.py in the current folder must not be importable.
+        self._command = [sys.executable, "-P", "-m", "bullring_cli", *arguments]
+        self._env = {**env, _SUPERVISED: "1"}
+        self._pause = 0.0
+        self._restart_at: float | None = None
+        self._start()
+
+    @property
+    def is_running(self) -> bool:
+        return self._process.poll() is None
+
+    def tend(self) -> None:
+        """Restart it if it has died, pausing longer each time that it dies young."""
+        if self.is_running:
+            return
+        now, code = time.monotonic(), self._process.returncode
+        if code == GIVE_UP:
+            raise CommandError(f"{self.name} cannot go on; the reason is above")
+        if self._restart_at is None:
+            self.kill()
+            young = now - self._started < _STEADY_SECONDS
+            self._pause = min(2 * self._pause + 0.5, _STEADY_SECONDS) if young else 0.5
+            self._restart_at = now + self._pause
+            how = f"was killed by signal {-code}" if code < 0 else f"exited with code {code}"
+            print(f"{self.name} {how}; restarting it.", file=sys.stderr, flush=True)
+        elif now >= self._restart_at:
+            self._start()
+
+    def drain(self) -> None:
+        self._process.terminate()
+
+    def ask_to_stop(self) -> None:
+        assert self._process.stdin is not None
+        self._process.stdin.close()
+
+    def kill(self, after: float = 0.0) -> None:
+        """End it and whatever it started, such as the web server's own workers."""
+        if self._restart_at is not None:
+            return
+        self.ask_to_stop()
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(after)
+        if sys.platform == "win32":
+            self._process.kill()
+        else:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.wait()
+
+    def _start(self) -> None:
+        self._restart_at = None
+        self._started = time.monotonic()
+        # In a group of its own, so that a terminal's Ctrl-C reaches only the supervisor.
+        self._process = subprocess.Popen(
+            self._command,
+            env=self._env,
+            stdin=subprocess.PIPE,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+
+
+class Supervisor:
+    """Children that are stopped together when the block ends."""
+
+    def __init__(self) -> None:
+        self.children: list[Child] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        deadline = time.monotonic() + _STOP_SECONDS
+        for child in self.children:
+            child.ask_to_stop()
+        for child in self.children:
+            child.kill(after=max(0.0, deadline - time.monotonic()))
+
+    def start(self, name: str, arguments: Sequence[str], env: Mapping[str, str]) -> Child:
+        self.children.append(Child(name, arguments, env))
+        return self.children[-1]
+
+    def tend(self) -> None:
+        for child in self.children:
+            child.tend()
+
+
+def follow_supervisor() -> None:
+    """In a supervised child, turn the end of standard input into Ctrl-C."""
+    if not os.environ.pop(_SUPERVISED, None):
+        return
+
+    def watch() -> None:
+        while os.read(0, 1):
+            pass
+        if sys.platform == "win32":
+            signal.raise_signal(signal.SIGINT)
+            time.sleep(_STOP_SECONDS)
+            os._exit(1)
+        os.kill(os.getpid(), signal.SIGINT)
+        time.sleep(_STOP_SECONDS)
+        os.killpg(0, signal.SIGKILL)
+
+    # A shell starts background jobs with Ctrl-C ignored, and that is inherited.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Thread(target=watch, name="supervisor", daemon=True).start()

@@ -1,0 +1,50 @@
+"""Time allowances. These only do the sums; the readings come from the caller."""
+
+from bullring_referee.limits import CALL_SECONDS, SLEEP_SECONDS, Limits
+
+
+class Clock:
+    """A grant for each call, and a bank for overruns."""
+
+    def __init__(self, limits: Limits, tables: int) -> None:
+        self._limits = limits
+        self.bank = limits.bank_seconds(tables)
+        self.used = 0.0
+
+    def grant(self, views: int) -> float:
+        return CALL_SECONDS + views * self._limits.decision_seconds
+
+    def charge(self, seconds: float, views: int) -> bool:
+        """Pay for a call. Returns whether there was enough."""
+        self.used += seconds
+        self.bank -= max(0.0, seconds - self.grant(views))
+        return self.bank >= 0
+
+
+class SleepMeter:
+    """Estimates how long a bot keeps the referee waiting while it does nothing.
+
+    It counts the watchdog's looks that find the bot asleep, and reads no clock. So a stalled host
+    adds one look at most, and waiting for a core adds none.
+    """
+
+    def __init__(self, look_seconds: float) -> None:
+        self._look_seconds = look_seconds
+        self._bank = SLEEP_SECONDS
+        self._free = 0.0
+        self._with_bank = True
+
+    def begin_call(self, grant: float, *, with_bank: bool = True) -> None:
+        self._with_bank = with_bank
+        # One look is free: it may fall while the call is still on its way.
+        self._free = grant + self._look_seconds
+
+    def found_asleep(self) -> bool:
+        """Returns whether that was too often."""
+        self._free -= self._look_seconds
+        if not self._with_bank:
+            return self._free < 0
+        if self._free < 0:
+            self._bank += self._free
+            self._free = 0.0
+        return self._bank < 0

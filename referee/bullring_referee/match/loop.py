@@ -1,0 +1,73 @@
+"""The match loop."""
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+
+from bullring.engine import HAND_SIZE
+from bullring.replay import GameRecord
+from bullring_referee.match.links import Entrant
+from bullring_referee.match.seat import Seat, SeatOutcome
+from bullring_referee.match.spec import MatchSpec
+from bullring_referee.match.table import Table
+from bullring_referee.match.watchdog import Watchdog
+
+
+@dataclass(frozen=True)
+class MatchOutcome:
+    games: list[GameRecord]
+    seats: list[SeatOutcome]
+    seconds: float
+    """Wall time, start-up apart."""
+
+
+def play_match(
+    spec: MatchSpec,
+    entrants: Sequence[Entrant],
+    *,
+    cancelled: Callable[[], bool] = lambda: False,
+) -> MatchOutcome:
+    """Play every table to its end, whatever the bots do, and leave nothing of them running.
+
+    Raises MatchCancelled soon after `cancelled` turns true, and SandboxError if we failed.
+    """
+    if len(entrants) != spec.rules.players:
+        raise ValueError(f"{len(entrants)} bots cannot fill {spec.rules.players} seats")
+    tables = [Table(number, spec) for number in spec.tables]
+    seats: list[Seat] = []
+    with ExitStack() as stack:
+        for index, entrant in enumerate(entrants):
+            seats.append(Seat(index, entrant, spec))
+            stack.callback(seats[-1].close)
+        watchdog = stack.enter_context(Watchdog([seat.link for seat in seats], cancelled))
+        for seat in seats:
+            seat.start()
+        began = time.monotonic()
+        while playing := [table for table in tables if not table.game.is_over]:
+            _play_round(playing, seats)
+            watchdog.check()
+        seconds = time.monotonic() - began
+    return MatchOutcome([t.record() for t in tables], [seat.outcome() for seat in seats], seconds)
+
+
+def _play_round(tables: Sequence[Table], seats: Sequence[Seat]) -> None:
+    for table in tables:
+        table.deal()
+    for _ in range(HAND_SIZE):
+        _play_turn(tables, seats)
+    for seat in seats:
+        seat.end_rounds(tables)
+
+
+def _play_turn(tables: Sequence[Table], seats: Sequence[Seat]) -> None:
+    for table in tables:
+        table.begin_turn()
+    for seat in seats:
+        seat.choose_cards(tables)
+    for table in tables:
+        table.reveal()
+    for seat in seats:
+        seat.choose_rows(tables)
+    for table in tables:
+        table.finish_turn()

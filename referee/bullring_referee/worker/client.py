@@ -1,0 +1,94 @@
+"""The worker's side of the job protocol."""
+
+import logging
+import zipfile
+from collections.abc import Callable
+from time import monotonic, sleep
+
+import httpx
+
+from bullring_referee.bundles import Bundle
+from bullring_referee.worker.protocol import PREFIX, Attempt, Claim, Job, Message, Report
+
+logger = logging.getLogger(__name__)
+
+_RETRY_SECONDS = 1.0
+
+
+class SiteError(Exception):
+    """The site could not be reached, or did not take a message."""
+
+
+class SiteDown(SiteError):
+    """Trying again may help."""
+
+
+class Refused(SiteError):
+    """The site will not work with this worker: its token or its version is wrong."""
+
+
+class LeaseLost(SiteError):
+    """This attempt is no longer the job's current one."""
+
+
+class SiteClient:
+    def __init__(self, url: str, token: str) -> None:
+        base = httpx.URL(url.rstrip("/") + PREFIX)
+        self._http = httpx.Client(
+            base_url=base,
+            headers={"Authorization": f"Bearer {token}", "Content-Type": "application/json"},
+            timeout=30,
+            # A proxy set in the environment cannot reach this machine's loopback.
+            trust_env=base.host not in ("127.0.0.1", "localhost", "::1"),
+        )
+
+    def claim(self, claim: Claim) -> Job | None:
+        response = self._request("POST", "claim", claim)
+        return None if response.status_code == 204 else Job.model_validate_json(response.content)
+
+    def bundle(self, digest: str) -> Bundle:
+        try:
+            bundle = Bundle.from_zip(self._request("GET", f"bots/{digest}").content)
+        except zipfile.BadZipFile as error:
+            raise SiteError(f"the files of {digest} are damaged: {error}") from None
+        if bundle.digest != digest:
+            raise SiteError(f"the files sent for {digest} have another digest")
+        return bundle
+
+    def heartbeat(self, job: Job) -> None:
+        self._request("POST", f"jobs/{job.id}/heartbeat", Attempt(attempt=job.attempt))
+
+    def release(self, job: Job) -> None:
+        self._request("POST", f"jobs/{job.id}/release", Attempt(attempt=job.attempt))
+
+    def report(self, job: Job, report: Report, abandoned: Callable[[], bool]) -> None:
+        """Keeps trying while the site is down, for as long as the lease might still hold."""
+        deadline = monotonic() + 2 * job.lease_seconds
+        while True:
+            try:
+                self._request("POST", f"jobs/{job.id}/report", report)
+                return
+            except SiteDown as error:
+                if abandoned() or monotonic() > deadline:
+                    raise
+                logger.warning("job %s: will report again: %s", job.id, error)
+                sleep(_RETRY_SECONDS)
+
+    def _request(self, method: str, path: str, message: Message | None = None) -> httpx.Response:
+        try:
+            content = message.model_dump_json() if message else None
+            response = self._http.request(method, path, content=content)
+        except httpx.HTTPError as error:
+            raise SiteDown(f"cannot reach {self._http.base_url}: {error}") from None
+        if response.is_success:
+            return response
+        kinds = {401: Refused, 426: Refused, 409: LeaseLost}
+        kind = SiteDown if response.is_server_error else kinds.get(response.status_code, SiteError)
+        raise kind(f"the site answered {response.status_code}: {_detail(response)}")
+
+
+def _detail(response: httpx.Response) -> str:
+    try:
+        return str(response.json()["detail"])
+    except (ValueError, KeyError, TypeError):
+        return response.reason_phrase

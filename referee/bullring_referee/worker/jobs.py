@@ -1,0 +1,68 @@
+"""Runs a claimed job, and turns what happened into a result."""
+
+import io
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+
+from bullring.replay import Header, ReplayWriter
+from bullring_referee import house
+from bullring_referee.builds import Workshop
+from bullring_referee.bundles import Bundle
+from bullring_referee.check import check_bot
+from bullring_referee.match import Entrant, MatchSpec, play_match
+from bullring_referee.sandbox import Bare, Bubblewrap, SandboxError, default_runtime, probe
+from bullring_referee.worker.protocol import CheckResult, Job, MatchResult, SeatReport
+
+
+class JobRunner:
+    def __init__(self, cache: Path, fetch: Callable[[str], Bundle], *, trust_bots: bool) -> None:
+        isolation = probe()
+        self.runs_uploads = isolation.available or trust_bots
+        if isolation.available:
+            self.isolation = isolation.summary
+        elif trust_bots:
+            self.isolation = "None: bots are trusted, and run with this worker's own rights."
+        else:
+            self.isolation = f"{isolation.problem} {isolation.fix}"
+        # What was built without a sandbox is kept apart from what was built in one.
+        folder = cache / ("sandboxed" if isolation.available else "bare")
+        launcher = Bubblewrap() if isolation.available else Bare()
+        self._workshop = Workshop(folder, launcher, default_runtime())
+        self._fetch = fetch
+
+    def run(self, job: Job, cancelled: Callable[[], bool]) -> MatchResult | CheckResult:
+        spec = MatchSpec(
+            rules=job.rules,
+            limits=job.limits,
+            lenient=job.lenient,
+            tables=range(job.tables),
+            seed=job.seed,
+        )
+        entrants = [self._prepare(digest, job) for digest in job.bots]
+        if job.kind == "check":
+            return CheckResult(**asdict(check_bot(entrants[0], spec, cancelled)))
+        return _match(spec, entrants, cancelled)
+
+    def _prepare(self, digest: str, job: Job) -> Entrant:
+        # The site sends such a worker only house bots, but its word is not what keeps us safe.
+        if not self.runs_uploads and digest not in _house_digests():
+            raise SandboxError("this worker has no sandbox, so it runs only its own house bots")
+        return self._workshop.prepare(digest, partial(self._fetch, digest), job.limits)
+
+
+def _house_digests() -> set[str]:
+    return {house.house_bundle(name).digest for name in house.NAMES}
+
+
+def _match(spec: MatchSpec, entrants: list[Entrant], cancelled: Callable[[], bool]) -> MatchResult:
+    outcome = play_match(spec, entrants, cancelled=cancelled)
+    replay = io.BytesIO()
+    header = Header(rules=spec.rules, bots=("",) * len(entrants), lenient=spec.lenient)
+    writer = ReplayWriter(replay, header)
+    for game in outcome.games:
+        writer.write(game)
+    writer.finish()
+    seats = [SeatReport(**asdict(seat)) for seat in outcome.seats]
+    return MatchResult(replay=replay.getvalue(), seats=seats, seconds=outcome.seconds)

@@ -1,0 +1,84 @@
+"""One slot: on each wake-up it claims a job, keeps its lease, runs it and reports."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from bullring_referee.match import MatchCancelled
+from bullring_referee.worker.client import LeaseLost, Refused, SiteClient, SiteError
+from bullring_referee.worker.jobs import JobRunner
+from bullring_referee.worker.protocol import DEFAULT_RUNTIME, Claim, Failure, Job, Report
+
+logger = logging.getLogger(__name__)
+
+_HEARTBEATS_A_LEASE = 4
+
+
+class Slot:
+    def __init__(self, name: str, site: SiteClient, runner: JobRunner) -> None:
+        self._site, self._runner = site, runner
+        self._claim = Claim(
+            worker=name[:100],
+            runtimes=[DEFAULT_RUNTIME],
+            runs_uploads=runner.runs_uploads,
+            isolation=runner.isolation[:1000],
+        )
+        self.draining = threading.Event()
+        """Once set, no further job is claimed."""
+        self.abandoning = threading.Event()
+        """Once set, the job in hand goes back to the site unfinished."""
+        self.busy = threading.Lock()
+
+    def work_once(self) -> None:
+        """Raises Refused. Other trouble is only logged: a lease or a later wake-up mends it."""
+        try:
+            with self.busy:
+                if not self.draining.is_set() and (job := self._site.claim(self._claim)):
+                    self._attempt(job)
+        except Refused:
+            raise
+        except SiteError as error:
+            logger.warning("%s", error)
+
+    def _attempt(self, job: Job) -> None:
+        logger.info("job %s: %s claimed", job.id, job.kind)
+        with self._lease(job) as lost:
+            try:
+                result = self._runner.run(job, lambda: lost.is_set() or self.abandoning.is_set())
+                self._report(job, Report(attempt=job.attempt, result=result))
+            except MatchCancelled:
+                if not lost.is_set():
+                    self._site.release(job)
+                logger.info("job %s: given up", job.id)
+            except (LeaseLost, Refused):
+                raise
+            except Exception as error:
+                logger.exception("job %s: failed", job.id)
+                failure = Failure(reason=f"{type(error).__name__}: {error}"[:2000])
+                self._report(job, Report(attempt=job.attempt, result=failure))
+
+    def _report(self, job: Job, report: Report) -> None:
+        self._site.report(job, report, self.abandoning.is_set)
+        logger.info("job %s: %s reported", job.id, report.result.kind)
+
+    @contextmanager
+    def _lease(self, job: Job) -> Iterator[threading.Event]:
+        """Heartbeats until the block ends. The event is set if the lease is lost."""
+        done, lost = threading.Event(), threading.Event()
+
+        def beat() -> None:
+            while not done.wait(job.lease_seconds / _HEARTBEATS_A_LEASE):
+                try:
+                    self._site.heartbeat(job)
+                except (LeaseLost, Refused):
+                    lost.set()
+                    return
+                except SiteError as error:
+                    logger.warning("job %s: no heartbeat: %s", job.id, error)
+
+        threading.Thread(target=beat, name="heartbeat", daemon=True).start()
+        try:
+            yield lost
+        finally:
+            done.set()

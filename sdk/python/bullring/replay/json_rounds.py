@@ -1,0 +1,95 @@
+"""Rounds as JSON objects: the shape of `bullring score` and `bullring export`."""
+
+import reprlib
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from bullring.engine import HAND_SIZE, Deal, Round, RuleError, Rules
+from bullring.replay.records import GameRecord, Header
+
+Json = dict[str, Any]
+
+
+def export_game(header: Header, record: GameRecord) -> Iterator[Json]:
+    """Each round of a game, with where it belongs and who played it."""
+    totals = [0] * header.rules.players
+    for number, round in enumerate(record.game.rounds):
+        turns = [{"cards": list(cards), "row_choice": choice} for cards, choice in round.turns]
+        faults = [asdict(fault) for fault in record.faults if fault.round <= number]
+        line = {
+            "table": record.table,
+            "round": number,
+            "bots": list(header.bots),
+            "totals_before": totals,
+            "faults": [fault for fault in faults if fault["forfeit"] or fault["round"] == number],
+            "rows": list(round.deal.rows),
+            "hands": [list(hand) for hand in round.deal.hands],
+            "turns": turns,
+        }
+        yield complete_round(line)[0]
+        totals = [before + taken for before, taken in zip(totals, round.heads, strict=True)]
+
+
+def complete_round(given: object) -> tuple[Json, str | None]:
+    """The round with every `_after` field, and where it first disagrees with those given.
+
+    Other fields are kept. Raises RuleError, naming the place, for an impossible round.
+    """
+    fields = _object(given, "a round")
+    hands = [
+        _cards(hand, f"the hand of seat {seat + 1}")
+        for seat, hand in enumerate(_list(fields.get("hands"), '"hands"'))
+    ]
+    dealt = Deal(_cards(fields.get("rows"), '"rows"'), tuple(hands))
+    round = Round(Rules(players=len(hands)), dealt)
+    turns, disagreement = [], None
+    for number, turn in enumerate(_list(fields.get("turns"), '"turns"'), start=1):
+        try:
+            turns.append(_play(round, _object(turn, "a turn")))
+        except RuleError as error:
+            raise RuleError(f"turn {number}: {error}") from None
+        disagreement = disagreement or _disagreement(turn, turns[-1], number)
+    if not round.is_over:
+        raise RuleError(f"it has {len(turns)} turns, and a round has {HAND_SIZE}")
+    return {**fields, "turns": turns}, disagreement
+
+
+def _play(round: Round, turn: Json) -> Json:
+    choice = turn.get("row_choice")
+    if choice is not None:
+        choice = _whole(choice, '"row_choice"')
+    round.play(_cards(turn.get("cards"), '"cards"'), choice)
+    rows = [list(row) for row in round.rows]
+    return {**turn, "row_choice": choice, "rows_after": rows, "penalties_after": list(round.heads)}
+
+
+def _disagreement(given: Json, resolved: Json, number: int) -> str | None:
+    for key in "rows_after", "penalties_after":
+        if given.get(key) not in (None, resolved[key]):
+            return f'turn {number}: "{key}" is {given[key]!r}, but the rules give {resolved[key]}'
+    return None
+
+
+def _object(value: object, name: str) -> Json:
+    if not isinstance(value, dict):
+        raise RuleError(f"{name} must be a JSON object, not {reprlib.repr(value)}")
+    return value
+
+
+def _list(value: object, name: str) -> list[Any]:
+    if value is None:
+        raise RuleError(f"{name} is missing")
+    if not isinstance(value, list):
+        raise RuleError(f"{name} must be a list, not {reprlib.repr(value)}")
+    return value
+
+
+def _cards(value: object, name: str) -> tuple[int, ...]:
+    return tuple(_whole(card, f"a card in {name}") for card in _list(value, name))
+
+
+def _whole(value: object, name: str) -> int:
+    if type(value) is int or (type(value) is float and value.is_integer()):
+        return int(value)
+    raise RuleError(f"{name} must be a whole number, not {reprlib.repr(value)}")
