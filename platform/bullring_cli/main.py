@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from bullring_cli.commands import bots, replays, servers
+from bullring_cli.commands import bots, replays, servers, tokens
 from bullring_cli.errors import CommandError
 
 app = typer.Typer(
@@ -21,6 +21,7 @@ app = typer.Typer(
 )
 for group in bots.app, replays.app, servers.app:
     app.add_typer(group)
+app.add_typer(tokens.app, name="worker-token")
 
 
 def _print_version(asked: bool) -> None:

@@ -1,4 +1,4 @@
-"""`migrate`, `web` and `scheduler`."""
+"""Commands that work on the site's own data."""
 
 import os
 import threading
@@ -39,6 +39,33 @@ def migrate(data: Path, *, demo: bool) -> None:
     print("The database is up to date.")
     if prepared.admin_path:
         print(f"To become the first admin, open this path on the site: {prepared.admin_path}")
+
+
+def create_token(data: Path, name: str) -> None:
+    with site_in(data), _refusals():
+        print(startup.create_worker_token(name))
+
+
+def list_tokens(data: Path) -> None:
+    with site_in(data):
+        for token in startup.list_worker_tokens():
+            used = (
+                f"last used {token.seen_at:%Y-%m-%d %H:%M} UTC" if token.seen_at else "never used"
+            )
+            print(f"{token.name}: made {token.created_at:%Y-%m-%d}, {used}")
+
+
+def revoke_token(data: Path, name: str) -> None:
+    with site_in(data), _refusals():
+        startup.revoke_worker_token(name)
+
+
+@contextmanager
+def _refusals() -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise CommandError(str(error)) from None
 
 
 def web(data: Path, host: str, port: int) -> None:

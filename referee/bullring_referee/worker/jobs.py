@@ -28,7 +28,9 @@ class JobRunner:
             self.isolation = f"{isolation.problem} {isolation.fix}"
         # What was built without a sandbox is kept apart from what was built in one.
         folder = cache / ("sandboxed" if isolation.available else "bare")
-        launcher = Bubblewrap() if isolation.available else Bare()
+        # The data folder holds the cache, and may lie somewhere visible, such as /usr/src.
+        hidden = [cache, cache.parent, Path.cwd()]
+        launcher = Bubblewrap(hidden=hidden) if isolation.available else Bare()
         self._workshop = Workshop(folder, launcher, default_runtime())
         self._fetch = fetch
 

@@ -1,0 +1,107 @@
+"""`doctor`: try each thing that Bullring needs, and say how to fix what fails."""
+
+import os
+import platform
+import tempfile
+from collections.abc import Callable
+from importlib.metadata import version
+from pathlib import Path
+
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.db import DatabaseError, connection
+
+from bullring.engine import Rules
+from bullring_cli.errors import CommandError
+from bullring_cli.machine import cores
+from bullring_cli.playing.entrants import entrants
+from bullring_cli.playing.setting import Setting
+from bullring_cli.words import counted
+from bullring_referee.match import play_match
+from bullring_referee.sandbox import SandboxError, probe
+from bullring_referee.text import printable
+from bullring_referee.worker.broker import BrokerError, Doorbell
+from bullring_site import environment
+
+
+def examine(data: Path) -> int:
+    """Returns the exit code."""
+    print(
+        f"Bullring {version('bullring')}, Python {platform.python_version()}, "
+        f"{platform.system()} {platform.machine()}, {counted(cores(), 'core')}"
+    )
+    passed = [
+        _report("Local games", lambda: _try_a_game(sandbox=False)),
+        _report("Sandbox", _try_the_sandbox),
+        _report("Data folder", lambda: _try_the_folder(data)),
+        _report("Database", _try_the_database),
+        _report("Broker", _try_the_broker),
+    ]
+    return 0 if all(passed) else 1
+
+
+def _report(name: str, trial: Callable[[], str]) -> bool:
+    try:
+        passed, finding = True, trial()
+    except (CommandError, SandboxError, ImproperlyConfigured) as error:
+        passed, finding = False, str(error)
+    print(printable(f"{'ok ' if passed else 'FIX'}  {name}: {finding}"), flush=True)
+    return passed
+
+
+def _try_a_game(*, sandbox: bool) -> str:
+    setting = Setting(rules=Rules(players=2, rounds=1), sandbox=sandbox)
+    with entrants(["house:random", "house:greedy"], setting) as line_up:
+        outcome = play_match(setting.spec(range(1)), line_up)
+    for seat in outcome.seats:
+        if seat.problem:
+            raise CommandError(f"a house bot could not play. Install Bullring again.\n{seat.log}")
+    return "two house bots played a round over gRPC."
+
+
+def _try_the_sandbox() -> str:
+    isolation = probe()
+    if not isolation.available:
+        raise CommandError(
+            f"{isolation.problem} {isolation.fix} Until then `play` works, but a site holds its "
+            "uploads; to try your own bots on it, use `bullring up --trust-bots`."
+        )
+    _try_a_game(sandbox=True)
+    return isolation.summary
+
+
+def _try_the_folder(data: Path) -> str:
+    # A check must not create what it checks.
+    nearest = next(path for path in (data.absolute(), *data.absolute().parents) if path.exists())
+    try:
+        with tempfile.TemporaryFile(dir=nearest):
+            return f"{data} is writable." if data.exists() else f"`up` can create {data}."
+    except OSError as error:
+        raise CommandError(
+            f"cannot write in {nearest}: {error.strerror}. Choose another with --data."
+        ) from None
+
+
+def _try_the_database() -> str:
+    if not os.environ.get("DATABASE_URL"):
+        return "SQLite, in the data folder. Set DATABASE_URL for PostgreSQL."
+    database = environment.database()
+    if "sqlite" in database["ENGINE"]:
+        return f"SQLite. {_try_the_folder(Path(database['NAME']).parent)}"
+    settings.configure(DATABASES={"default": database})
+    try:
+        connection.ensure_connection()
+    except DatabaseError as error:
+        reason = str(error).strip().partition("\n")[0]
+        raise CommandError(f"{reason}. Check DATABASE_URL, and that its server runs.") from None
+    return "PostgreSQL answers."
+
+
+def _try_the_broker() -> str:
+    if not (url := environment.broker_url()):
+        return "SQLite, in the data folder. Set BROKER_URL for Redis or Valkey."
+    try:
+        Doorbell(url).ring(0)
+    except BrokerError as error:
+        raise CommandError(f"{error} Check BROKER_URL, and that its server runs.") from None
+    return "it answers."
