@@ -1,0 +1,1 @@
+"""Bots, their versions, and each version's entry in a season."""

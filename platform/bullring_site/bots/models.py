@@ -1,0 +1,96 @@
+from django.conf import settings
+from django.contrib.auth.models import AnonymousUser
+from django.db import models
+from django.db.models import Q
+from django.db.models.functions import Lower
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from bullring_site.accounts.models import User
+from bullring_site.leagues.models import League, Season
+
+HOUSE_PREFIX = "house:"
+MAX_NAME_LENGTH = 32
+
+
+class Bot(models.Model):
+    league = models.ForeignKey(League, models.CASCADE, related_name="bots")
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="bots"
+    )
+    """None for a house bot."""
+
+    class Meta:
+        constraints = [models.UniqueConstraint("league", Lower("name"), name="bot_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("bot", args=[self.league.slug, self.name])
+
+    @property
+    def is_house(self) -> bool:
+        # By name, so that no upload can ever come to run unsandboxed by losing its owner.
+        return self.name.startswith(HOUSE_PREFIX)
+
+    def confides_in(self, visitor: User | AnonymousUser) -> bool:
+        """Whether the visitor may read its logs, notes and the sentences for its faults."""
+        return isinstance(visitor, User) and (visitor.is_admin or visitor.pk == self.owner_id)
+
+
+class Version(models.Model):
+    class State(models.TextChoices):
+        CHECKING = "checking", _("Being checked")
+        ACCEPTED = "accepted", _("Accepted")
+        REJECTED = "rejected", _("Rejected")
+        UNCHECKED = "unchecked", _("Could not be checked")
+
+    bot = models.ForeignKey(Bot, models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField()
+    digest = models.CharField(max_length=64, db_index=True)
+    bundle = models.FileField(max_length=200)
+    uploaded_at = models.DateTimeField()
+    """The latest time that these files were uploaded."""
+
+    state = models.CharField(max_length=16, choices=State, default=State.CHECKING)
+    problem = models.TextField(blank=True)
+    log = models.FileField(max_length=200, blank=True)
+    decision_seconds = models.FloatField(null=True)
+    """The mean in its check."""
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["bot", "number"], name="version_number"),
+            models.UniqueConstraint(fields=["bot", "digest"], name="version_digest"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.bot} v{self.number}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("version", args=[self.bot.league.slug, self.bot.name, self.number])
+
+
+class Entry(models.Model):
+    """A version in a season: what takes seats and has a rating."""
+
+    season = models.ForeignKey(Season, models.CASCADE, related_name="entries")
+    bot = models.ForeignKey(Bot, models.CASCADE, related_name="entries")
+    version = models.ForeignKey(Version, models.CASCADE, related_name="entries")
+    is_active = models.BooleanField(default=False)
+    """Whether this is the bot's version on the leaderboard."""
+    matches = models.PositiveIntegerField(default=0)
+    idle_since = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["season", "version"], name="entry_version"),
+            models.UniqueConstraint(
+                fields=["season", "bot"], condition=Q(is_active=True), name="entry_active"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.version} in {self.season}"

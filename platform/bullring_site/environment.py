@@ -1,0 +1,149 @@
+"""The operator's settings, read from the environment. Reading them changes nothing."""
+
+import os
+import re
+from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, parse_qs, urlsplit
+
+import dj_database_url
+from django.core.exceptions import ImproperlyConfigured
+
+MIN_SECRET_LENGTH = 32
+_LOOPBACK = ["localhost", "127.0.0.1", "[::1]"]
+_HOST = re.compile(r"\*|\.?[a-z0-9_]([a-z0-9_.-]*)|\[[0-9a-f:.]+\]")
+_FORMS = {
+    "DATABASE_URL": "postgresql://USER:PASSWORD@HOST:PORT/NAME or sqlite:////PATH",
+    "BROKER_URL": "redis://:PASSWORD@HOST:PORT/0, redis+socket:///PATH or sqla+sqlite:////PATH",
+}
+
+
+def data_folder() -> Path:
+    return Path(_get("BULLRING_DATA") or "bullring-data").expanduser().resolve()
+
+
+def secret_file() -> Path:
+    return data_folder() / "secret-key"
+
+
+def secret_key() -> str:
+    """Empty if there is none yet, in which case Django refuses to sign anything."""
+    source, secret = "BULLRING_SECRET_KEY", _get("BULLRING_SECRET_KEY")
+    if not secret:
+        source = str(secret_file())
+        try:
+            secret = secret_file().read_text(errors="replace").strip()
+        except (FileNotFoundError, NotADirectoryError):
+            return ""
+        except OSError as error:
+            raise ImproperlyConfigured(
+                f"Cannot read {source}: {error.strerror}. "
+                "Run as its owner, or set BULLRING_SECRET_KEY."
+            ) from None
+    if len(secret) < MIN_SECRET_LENGTH:
+        raise ImproperlyConfigured(
+            f"{source} must hold at least {MIN_SECRET_LENGTH} random characters. "
+            "Remove it to have a key made, or fill it from `openssl rand -hex 32`."
+        )
+    return secret
+
+
+def hosts() -> list[str]:
+    names = _get("BULLRING_HOSTS").lower().replace(",", " ").split()
+    for name in names:
+        if not _HOST.fullmatch(name):
+            raise ImproperlyConfigured(
+                f"BULLRING_HOSTS holds {name!r}. List host names with no scheme, port or path, "
+                "as in BULLRING_HOSTS=bots.example.org,localhost."
+            )
+    return names or _LOOPBACK
+
+
+def lease_seconds() -> int:
+    text = _get("BULLRING_LEASE_SECONDS") or "30"
+    if not re.fullmatch(r"[0-9]{1,4}", text) or not 1 <= int(text) <= 3600:
+        raise ImproperlyConfigured(
+            f"BULLRING_LEASE_SECONDS is {text!r}. Give a whole number from 1 to 3600."
+        )
+    return int(text)
+
+
+def database() -> dict[str, Any]:
+    url = _get("DATABASE_URL")
+    if not url:
+        return _sqlite(str(data_folder() / "bullring.sqlite3"))
+    if _split("DATABASE_URL", url).scheme not in ("postgres", "postgresql", "sqlite"):
+        raise _bad_url("DATABASE_URL", "is for neither PostgreSQL nor SQLite")
+    try:
+        config: dict[str, Any] = dict(
+            dj_database_url.parse(url, conn_max_age=60, conn_health_checks=True)
+        )
+    except ValueError:
+        raise _bad_url("DATABASE_URL", "cannot be parsed") from None
+    if config["NAME"] in ("", ":memory:"):
+        raise _bad_url("DATABASE_URL", "names no database")
+    if url.startswith("sqlite"):
+        if config["HOST"]:
+            raise _bad_url("DATABASE_URL", "has too few slashes before its path")
+        return _sqlite(config["NAME"])
+    if not config["HOST"] and not parse_qs(urlsplit(url).query).get("host"):
+        raise _bad_url("DATABASE_URL", "names no host")
+    config["OPTIONS"] = {"connect_timeout": 5, **config.get("OPTIONS", {})}
+    return config
+
+
+def broker_url() -> str | None:
+    """None if the operator named no broker."""
+    url = _get("BROKER_URL")
+    if not url:
+        return None
+    parts = _split("BROKER_URL", url)
+    if parts.scheme in ("redis", "rediss"):
+        if not parts.hostname:
+            raise _bad_url("BROKER_URL", "names no host")
+        if not re.fullmatch(r"/?[0-9]*", parts.path):
+            raise _bad_url("BROKER_URL", "does not end in a database's number")
+    elif parts.scheme not in ("redis+socket", "sqla+sqlite"):
+        raise _bad_url("BROKER_URL", "is for neither Redis nor SQLite")
+    elif parts.netloc.rpartition("@")[2] or not parts.path.strip("/"):
+        raise _bad_url("BROKER_URL", "names no file")
+    return url
+
+
+def _get(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def _sqlite(path: str) -> dict[str, Any]:
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": path,
+        "CONN_MAX_AGE": 60,
+        "OPTIONS": {
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+            "timeout": 30,
+            # A transaction that starts by reading cannot wait for the write lock later.
+            "transaction_mode": "IMMEDIATE",
+        },
+    }
+
+
+def _split(name: str, url: str) -> SplitResult:
+    """Clients that cannot parse a URL tend to dial their default port, so be strict here."""
+    try:
+        parts = urlsplit(url)
+        port = parts.port
+    except ValueError:
+        raise _bad_url(name, "cannot be parsed") from None
+    cut_password = parts.netloc and "@" in parts.path + parts.query
+    if not url.startswith(f"{parts.scheme}://") or "#" in url or cut_password or port == 0:
+        raise _bad_url(name, "cannot be parsed")
+    return parts
+
+
+def _bad_url(name: str, problem: str) -> ImproperlyConfigured:
+    # The URL is left out because it may hold a password.
+    return ImproperlyConfigured(
+        f"{name} {problem}. Write it as {_FORMS[name]}, and percent-encode any punctuation "
+        "in the password."
+    )

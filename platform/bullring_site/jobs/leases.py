@@ -1,0 +1,133 @@
+"""Attempts: how one starts, stays current and ends."""
+
+import logging
+import secrets
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from bullring_referee.text import printable
+from bullring_referee.worker import protocol
+from bullring_site.bots.models import Version
+from bullring_site.jobs.models import Attempt, Job, Worker, WorkerToken
+from bullring_site.jobs.queue import claimable
+from bullring_site.tokens import hashed, new_token
+
+MAX_FAILURES = 3
+SEED_BYTES = 32
+RETRY_PAUSE = timedelta(seconds=3)
+"""For each failure so far. Without it, one broken worker would use up a job's retries at once."""
+
+logger = logging.getLogger(__name__)
+
+
+class StaleAttemptError(Exception):
+    def __init__(self) -> None:
+        super().__init__("This attempt is not the job's current one. Drop the job.")
+
+
+@transaction.atomic
+def claim(worker: Worker) -> protocol.Job | None:
+    jobs = claimable(worker.runtimes, runs_uploads=worker.runs_uploads)
+    job = jobs.select_for_update(skip_locked=True).first()
+    if job is None:
+        return None
+    job.state = Job.State.RUNNING
+    job.save(update_fields=["state"])
+    token, seed = new_token(), secrets.token_bytes(SEED_BYTES)
+    job.attempts.create(worker=worker, hash=hashed(token), seed=seed, leased_until=_lease_end())
+    return _describe(job, token, seed)
+
+
+def find(token: WorkerToken, job_id: int, attempt_token: str) -> Attempt:
+    """In whatever state. Raises StaleAttemptError if this worker token never held it."""
+    attempts = Attempt.objects.select_related("job__season", "job__match__season", "job__version")
+    try:
+        return attempts.get(hash=hashed(attempt_token), job=job_id, worker__token=token)
+    except Attempt.DoesNotExist:
+        raise StaleAttemptError from None
+
+
+def heartbeat(attempt: Attempt) -> None:
+    if not _if_current(attempt).update(leased_until=_lease_end()):
+        raise StaleAttemptError
+    Worker.objects.filter(pk=attempt.worker_id).update(seen_at=timezone.now())
+
+
+@transaction.atomic
+def release(attempt: Attempt) -> None:
+    """The job waits again, in its old place and with no failure counted."""
+    _end(attempt, Attempt.State.RELEASED)
+    Job.objects.filter(pk=attempt.job_id).update(state=Job.State.WAITING)
+
+
+def finish(attempt: Attempt) -> None:
+    """Call it first in the transaction that stores the result."""
+    _end(attempt, Attempt.State.DONE)
+    Job.objects.filter(pk=attempt.job_id).update(state=Job.State.DONE)
+
+
+@transaction.atomic
+def fail(attempt: Attempt, state: Attempt.State, reason: str) -> None:
+    """A platform fault: the job is tried again, or set aside if it has had its tries."""
+    reason = printable(reason)
+    _end(attempt, state, reason)
+    job = Job.objects.get(pk=attempt.job_id)
+    job.failures += 1
+    job.state = Job.State.WAITING if job.failures < MAX_FAILURES else Job.State.SET_ASIDE
+    if state != Attempt.State.LOST:
+        job.due_at = timezone.now() + RETRY_PAUSE * job.failures
+    job.save()
+    if job.state == Job.State.SET_ASIDE and job.version_id:
+        job.season.lock()
+        Version.objects.filter(pk=job.version_id).update(state=Version.State.UNCHECKED)
+    fate = "waits again" if job.state == Job.State.WAITING else "is set aside"
+    logger.warning("Job %d %s after failure %d: %s", job.pk, fate, job.failures, reason)
+
+
+def reclaim_expired() -> None:
+    expired = Attempt.objects.filter(state=Attempt.State.RUNNING, leased_until__lt=timezone.now())
+    for pk in list(expired.values_list("pk", flat=True)):
+        with transaction.atomic():
+            # A heartbeat, a report or another scheduler may have come first.
+            if attempt := expired.select_for_update().filter(pk=pk).first():
+                fail(attempt, Attempt.State.LOST, f"The worker {attempt.worker} fell silent.")
+
+
+def _lease_end() -> datetime:
+    return timezone.now() + timedelta(seconds=settings.LEASE_SECONDS)
+
+
+def _if_current(attempt: Attempt) -> QuerySet[Attempt]:
+    return Attempt.objects.filter(pk=attempt.pk, state=Attempt.State.RUNNING)
+
+
+def _end(attempt: Attempt, state: Attempt.State, reason: str = "") -> None:
+    """Of all who race to end an attempt, this one UPDATE lets exactly one through."""
+    if not _if_current(attempt).update(state=state, reason=reason):
+        raise StaleAttemptError
+
+
+def _describe(job: Job, token: str, seed: bytes) -> protocol.Job:
+    if job.match:
+        seats = job.match.seats.order_by("index")
+        digests = list(seats.values_list("entry__version__digest", flat=True))
+    else:
+        assert job.version
+        digests = [job.version.digest]
+    return protocol.Job(
+        id=job.pk,
+        attempt=token,
+        lease_seconds=settings.LEASE_SECONDS,
+        kind="match" if job.match else "check",
+        bots=digests,
+        runtime=job.runtime,
+        rules=job.season.rules,
+        limits=job.season.limits,
+        lenient=job.season.lenient,
+        tables=job.match.games if job.match else 1,
+        seed=seed,
+    )

@@ -1,0 +1,78 @@
+"""What a worker's report does to its job."""
+
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+from bullring_referee.text import printable
+from bullring_referee.worker.protocol import CheckResult, Failure, MatchResult
+from bullring_site.bots import versions
+from bullring_site.bots.models import Version
+from bullring_site.files import drafts
+from bullring_site.jobs import leases
+from bullring_site.jobs.models import Attempt
+from bullring_site.matches import results
+from bullring_site.matches.models import Match
+from bullring_site.matches.results import ResultError
+
+Result = MatchResult | CheckResult | Failure
+
+
+def report(attempt: Attempt, result: Result) -> None:
+    """Only an attempt's first report has any effect; a later one gets the same answer.
+
+    Raises StaleAttemptError, or ResultError, which costs the job one of its tries.
+    """
+    if attempt.state == Attempt.State.RUNNING:
+        try:
+            _take_or_refuse(attempt, result)
+        except leases.StaleAttemptError:
+            attempt.refresh_from_db(fields=["state", "reason"])
+        else:
+            return
+    if attempt.state == Attempt.State.REFUSED:
+        raise ResultError(attempt.reason)
+    if attempt.state not in (Attempt.State.DONE, Attempt.State.FAILED):
+        raise leases.StaleAttemptError
+
+
+def _take_or_refuse(attempt: Attempt, result: Result) -> None:
+    job = attempt.job
+    try:
+        if isinstance(result, Failure):
+            leases.fail(attempt, Attempt.State.FAILED, result.reason)
+        elif isinstance(result, MatchResult) and job.match:
+            _take_match(attempt, job.match, result)
+        elif isinstance(result, CheckResult) and job.version:
+            _take_check(attempt, job.version, result)
+        else:
+            raise ResultError(f"This job is not a {result.kind}.")
+    except ResultError as error:
+        leases.fail(attempt, Attempt.State.REFUSED, str(error))
+        raise
+
+
+def _take_match(attempt: Attempt, match: Match, result: MatchResult) -> None:
+    with drafts() as files:
+        verified = results.verify(match, bytes(attempt.seed), result, files)
+        with transaction.atomic():
+            leases.finish(attempt)
+            results.count(verified)
+
+
+def _take_check(attempt: Attempt, version: Version, result: CheckResult) -> None:
+    season = attempt.job.season
+    with drafts() as files:
+        log = files.save(f"checks/{version.pk // 1000}/{version.pk}.log", result.log.encode())
+        with transaction.atomic():
+            leases.finish(attempt)
+            season.lock()
+            version.refresh_from_db()
+            if old_log := version.log.name:
+                transaction.on_commit(lambda: default_storage.delete(old_log), robust=True)
+            version.log, version.problem = log, printable(result.problem)
+            version.decision_seconds = result.decision_seconds
+            if result.problem:
+                version.state = Version.State.REJECTED
+                version.save()
+            else:
+                versions.accept(season, version)

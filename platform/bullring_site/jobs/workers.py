@@ -1,0 +1,102 @@
+"""Who may take jobs, and who has lately asked for one."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import IntegrityError, transaction
+from django.db.models import Max
+from django.utils import timezone
+
+from bullring_referee.text import printable
+from bullring_referee.worker.protocol import DEFAULT_RUNTIME, Claim
+from bullring_site.jobs import leases
+from bullring_site.jobs.models import Attempt, Worker, WorkerToken
+from bullring_site.tokens import hashed, new_token
+
+LOCAL_TOKEN = "up"
+"""The name of the token that `bullring up` gives its own workers."""
+RECENT_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Fleet:
+    """The workers seen lately that have the default runtime, the latest first."""
+
+    workers: list[Worker]
+
+    @property
+    def runs_uploads(self) -> bool:
+        return any(worker.runs_uploads for worker in self.workers)
+
+
+def fleet() -> Fleet:
+    # A busy worker is heard only through its heartbeats, which may be a lease apart.
+    since = timezone.now() - timedelta(seconds=max(RECENT_SECONDS, settings.LEASE_SECONDS))
+    seen = Worker.objects.filter(seen_at__gte=since, token__revoked_at=None).order_by("-seen_at")
+    return Fleet([worker for worker in seen if DEFAULT_RUNTIME in worker.runtimes])
+
+
+def note_worker(token: WorkerToken, claim: Claim) -> Worker:
+    worker, _ = token.workers.update_or_create(
+        name=printable(claim.worker),
+        defaults={
+            "runtimes": [printable(runtime) for runtime in claim.runtimes],
+            "runs_uploads": claim.runs_uploads,
+            "isolation": printable(claim.isolation),
+            "seen_at": timezone.now(),
+        },
+    )
+    return worker
+
+
+def authenticate(token: str) -> WorkerToken | None:
+    return WorkerToken.objects.filter(hash=hashed(token), revoked_at=None).first()
+
+
+def create_token(name: str) -> str:
+    """Raises ValueError if the name is taken or will not do."""
+    if not re.fullmatch(r"\w[\w.-]{0,63}", name):
+        raise ValueError("A token's name is up to 64 letters, digits, dots and hyphens.")
+    if name == LOCAL_TOKEN:
+        raise ValueError(f"The name {name!r} is kept for the workers of `bullring up`.")
+    return _issue(name)
+
+
+def list_tokens() -> list[tuple[str, datetime, datetime | None]]:
+    """Each valid token's name, when it was made and when it was last used."""
+    tokens = WorkerToken.objects.filter(revoked_at=None).annotate(seen_at=Max("workers__seen_at"))
+    return [(token.name, token.created_at, token.seen_at) for token in tokens.order_by("name")]
+
+
+def revoke_token(name: str) -> None:
+    """Raises ValueError if no valid token has this name."""
+    if not _revoke(name):
+        raise ValueError(f"There is no worker token named {name!r}.")
+
+
+@transaction.atomic
+def replace_local_token() -> str:
+    _revoke(LOCAL_TOKEN)
+    return _issue(LOCAL_TOKEN)
+
+
+def _issue(name: str) -> str:
+    token = new_token()
+    try:
+        with transaction.atomic():
+            WorkerToken.objects.create(name=name, hash=hashed(token))
+    except IntegrityError:
+        raise ValueError(f"There is a worker token named {name!r} already.") from None
+    return token
+
+
+@transaction.atomic
+def _revoke(name: str) -> bool:
+    found = WorkerToken.objects.filter(name=name, revoked_at=None).update(revoked_at=timezone.now())
+    for attempt in Attempt.objects.filter(state=Attempt.State.RUNNING, worker__token__name=name):
+        with suppress(leases.StaleAttemptError):
+            leases.release(attempt)
+    return bool(found)

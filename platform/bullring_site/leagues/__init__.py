@@ -1,0 +1,1 @@
+"""Leagues, and the seasons that hold their rules and limits."""

@@ -1,0 +1,1 @@
+"""Matches: their seats, tallies and replays."""

@@ -1,0 +1,106 @@
+"""A worker's result: refereed again, written to storage, and only then counted."""
+
+import io
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.db.models import F
+from django.utils import timezone
+
+from bullring.engine import HAND_SIZE
+from bullring.replay import GameRecord, ReplayError, ReplayReader
+from bullring_referee.tally import Tally
+from bullring_referee.text import printable
+from bullring_referee.worker.protocol import MatchResult
+from bullring_site.bots.models import Entry
+from bullring_site.files import Drafts
+from bullring_site.matches.models import Match, Seat
+
+# Far beyond any match, and small enough that a season's sums stay finite.
+_MAX_SECONDS = 1e8
+
+
+class ResultError(ValueError):
+    """The result cannot be that of this match."""
+
+
+@dataclass(frozen=True)
+class Verified:
+    """A match and its seats with the result filled in, not yet saved."""
+
+    match: Match
+    seats: list[Seat]
+
+
+def verify(match: Match, seed: bytes, result: MatchResult, files: Drafts) -> Verified:
+    """Slow, so call it outside any transaction. Raises ResultError."""
+    seats = list(match.seats.order_by("index"))
+    tally, faulted = Tally(len(seats)), Counter[int]()
+    for record in _games(match, seed, result.replay):
+        tally.add(record)
+        faulted.update({fault.seat for fault in record.faults})
+    _check_usage(result, tally)
+
+    folder = f"matches/{match.pk // 1000}/{match.pk}"
+    match.clean_games, match.rounds, match.seconds = tally.clean_games, tally.rounds, result.seconds
+    match.replay = files.save(f"{folder}.replay", result.replay)
+    for seat, sums, report in zip(seats, tally.seats, result.seats, strict=True):
+        seat.heads, seat.wins, seat.places = sums.heads, sums.wins, sums.places
+        seat.beaten, seat.ahead_of, seat.forfeits = sums.beaten, sums.ahead_of, sums.forfeits
+        seat.faults, seat.faulted_games = dict(sums.faults), faulted[seat.index]
+        seat.decisions, seat.seconds = report.decisions, report.seconds
+        seat.problem = printable(report.problem)
+        seat.log = files.save(f"{folder}-{seat.number}.log", report.log.encode())
+        seat.notes = files.save(f"{folder}-{seat.number}.jsonl", report.notes.encode())
+    return Verified(match, seats)
+
+
+def count(verified: Verified) -> None:
+    """Call it in the transaction that ends the match's job."""
+    match, now = verified.match, timezone.now()
+    match.season.mark_changed()
+    match.finished_at = now
+    match.save()
+    for seat in verified.seats:
+        seat.save()
+    entries = Entry.objects.filter(pk__in={seat.entry_id for seat in verified.seats})
+    entries.update(matches=F("matches") + 1, idle_since=now)
+
+
+def _games(match: Match, seed: bytes, replay: bytes) -> Iterator[GameRecord]:
+    wrong_tables = ResultError(f"The replay must hold exactly the tables 0 to {match.games - 1}.")
+    played = 0
+    try:
+        _check_header(match, replay)
+        for record in ReplayReader(io.BytesIO(replay), seed=seed):
+            if record.table != played or played == match.games:
+                raise wrong_tables
+            played += 1
+            yield record
+    except ReplayError as error:
+        raise ResultError(f"The replay does not hold: {error}.") from None
+    if played != match.games:
+        raise wrong_tables
+
+
+def _check_header(match: Match, replay: bytes) -> None:
+    header = ReplayReader(io.BytesIO(replay)).header
+    if header.rules != match.season.rules:
+        raise ResultError("The replay's rules are not the job's.")
+    if header.lenient != match.season.lenient:
+        raise ResultError("The replay's leniency is not the job's.")
+    if header.seed:
+        raise ResultError("The replay carries a seed, which must stay secret.")
+    if any(header.bots):
+        raise ResultError("The replay names its bots, which is for the site to do.")
+
+
+def _check_usage(result: MatchResult, tally: Tally) -> None:
+    if len(result.seats) != len(tally.seats):
+        raise ResultError(f"The report has {len(result.seats)} seats, not {len(tally.seats)}.")
+    # A turn asks a seat for a card, and at most for a row as well.
+    if any(seat.decisions > 2 * HAND_SIZE * tally.rounds for seat in result.seats):
+        raise ResultError("A seat reports more decisions than its games have.")
+    if max(result.seconds, *(seat.seconds for seat in result.seats)) > _MAX_SECONDS:
+        raise ResultError("The report claims more time than a match can take.")

@@ -1,0 +1,1 @@
+"""The stored outcome of each season's latest fit."""

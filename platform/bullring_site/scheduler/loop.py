@@ -1,0 +1,118 @@
+"""The scheduler's round. What it remembers only saves work, so any number of them may run."""
+
+import logging
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
+from random import Random
+
+from django.db import Error as DatabaseError
+from django.db import close_old_connections, connection
+from django.db.models import F
+
+from bullring_referee.worker.broker import BrokerError, Doorbell
+from bullring_referee.worker.protocol import DEFAULT_RUNTIME
+from bullring_site.jobs import leases, workers
+from bullring_site.jobs.queue import claimable
+from bullring_site.leagues.models import Season
+from bullring_site.ratings.fitting import refit
+from bullring_site.scheduler.planning import open_matches, top_up
+from bullring_site.startup import broker_url
+
+TICK_SECONDS = 0.25
+RETRY_SECONDS = 2.0
+ROLL_CALL_SECONDS = 10.0
+_SPARE_WAKE_UPS = 8
+"""For slots that have not been heard from yet."""
+_REST_PER_FIT = 5
+"""A season's next fit waits this many times as long as its last one took."""
+
+logger = logging.getLogger(__name__)
+
+
+def run(stop: threading.Event) -> None:
+    """Until `stop` is set, whatever happens to the database or the broker meanwhile."""
+    scheduler = Scheduler(Doorbell(broker_url()).ring)
+    try:
+        while not stop.is_set():
+            # Drops a connection that an outage has broken.
+            close_old_connections()
+            scheduler.tick()
+            stop.wait(TICK_SECONDS)
+    finally:
+        connection.close()
+
+
+class Scheduler:
+    def __init__(
+        self, ring: Callable[[int], None], clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self._ring = ring
+        self._clock = clock
+        self._rng = Random()
+        self._due: dict[str, float] = {}
+        self._failing: set[str] = set()
+        self._nothing_to_plan: dict[int, object] = {}
+
+    def tick(self) -> None:
+        self._try("reclaim leases", leases.reclaim_expired)
+        self._try("refit ratings", self._refit)
+        self._try("plan matches", self._plan)
+        self._try("wake workers", self._wake)
+
+    def _refit(self) -> None:
+        for season in Season.objects.filter(revision__gt=F("fitted_revision")):
+            task, started = f"refit season {season.pk}", self._clock()
+            if self._try(task, partial(refit, season)):
+                self._put_off(task, _REST_PER_FIT * (self._clock() - started))
+
+    def _plan(self) -> None:
+        fleet = workers.fleet()
+        jobs = defaultdict(set)
+        for season_id, *job in open_matches(fleet).values_list("season", "pk", "state"):
+            jobs[season_id].add(tuple(job))
+        for season in Season.objects.current():
+            slots = len(fleet.workers), fleet.runs_uploads
+            facts = season.revision, season.fitted_revision, jobs[season.pk], slots
+            if self._nothing_to_plan.get(season.pk) != facts:
+                self._try(f"plan season {season.pk}", partial(self._top_up, season, fleet, facts))
+
+    def _top_up(self, season: Season, fleet: workers.Fleet, facts: object) -> None:
+        if not top_up(season, fleet, self._rng):
+            self._nothing_to_plan[season.pk] = facts
+
+    def _wake(self) -> None:
+        fleet = workers.fleet()
+        wake_ups = claimable([DEFAULT_RUNTIME], runs_uploads=fleet.runs_uploads).count()
+        # An idle worker speaks only when woken, and must be heard to be planned for.
+        if not fleet.workers or self._is_due("roll call"):
+            wake_ups = max(wake_ups, len(fleet.workers) + 1)
+            self._put_off("roll call", ROLL_CALL_SECONDS)
+        if wake_ups:
+            self._ring(min(wake_ups, len(fleet.workers) + _SPARE_WAKE_UPS))
+
+    def _try(self, task: str, action: Callable[[], None]) -> bool:
+        """Whether it was due and worked. A task that keeps failing is logged once."""
+        if not self._is_due(task):
+            return False
+        try:
+            action()
+        except Exception as error:
+            self._put_off(task, RETRY_SECONDS)
+            if task not in self._failing:
+                is_outage = isinstance(error, DatabaseError | BrokerError)
+                logger.error("Cannot %s; will keep trying: %s", task, error, exc_info=not is_outage)
+            self._failing.add(task)
+            return False
+        if task in self._failing:
+            self._failing.remove(task)
+            logger.info("Able to %s again.", task)
+        return True
+
+    def _is_due(self, task: str) -> bool:
+        return task not in self._due or self._due[task] <= self._clock()
+
+    def _put_off(self, task: str, seconds: float) -> None:
+        self._due[task] = self._clock() + seconds

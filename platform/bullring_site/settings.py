@@ -1,0 +1,98 @@
+"""Django's settings. What an operator may change comes from `environment`."""
+
+from bullring_site import environment
+
+SECRET_KEY = environment.secret_key()
+ALLOWED_HOSTS = environment.hosts()
+DATABASES = {"default": environment.database()}
+MEDIA_ROOT = environment.data_folder() / "files"
+LEASE_SECONDS = environment.lease_seconds()
+
+INSTALLED_APPS = [
+    # First, so that its templates replace allauth's.
+    "bullring_site.pages",
+    "bullring_site.viewer",
+    "bullring_site.accounts",
+    "bullring_site.leagues",
+    "bullring_site.bots",
+    "bullring_site.matches",
+    "bullring_site.ratings",
+    "bullring_site.jobs",
+    "allauth",
+    "allauth.account",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "bullring_site.middleware.content_security_policy",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+]
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+ROOT_URLCONF = "bullring_site.urls"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English")]
+TIME_ZONE = "UTC"
+
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+
+FILE_UPLOAD_PERMISSIONS = 0o600
+# Files sent to any other page are dropped unread; the upload page installs its own handler.
+FILE_UPLOAD_HANDLERS: list[str] = []
+
+# Browsers share cookies between all the ports of a host.
+SESSION_COOKIE_NAME = "bullring_session"
+CSRF_COOKIE_NAME = "bullring_csrf"
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "home"
+ACCOUNT_LOGIN_METHODS = {"username"}
+ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]
+ACCOUNT_SIGNUP_REDIRECT_URL = "enter"
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_USERNAME_BLACKLIST = ["house"]
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "loggers": {
+        # Django would otherwise only mail its errors, and there may be no mail server.
+        "django": {"handlers": ["stderr"], "level": "ERROR", "propagate": False},
+        "bullring_site": {"handlers": ["stderr"], "level": "INFO", "propagate": False},
+    },
+}

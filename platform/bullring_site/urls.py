@@ -1,0 +1,12 @@
+from django.urls import include, path
+
+from bullring_referee.worker.protocol import PREFIX
+from bullring_site.api import api
+from bullring_site.health import healthz
+
+urlpatterns = [
+    path("healthz", healthz, name="healthz"),
+    path("api/v1/", api.urls),
+    path(PREFIX.removeprefix("/"), include("bullring_site.jobs.api")),
+    path("", include("bullring_site.pages.urls")),
+]

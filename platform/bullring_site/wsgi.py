@@ -1,0 +1,8 @@
+"""The entry point for a web server."""
+
+from django.core.handlers.wsgi import WSGIHandler
+
+from bullring_site.startup import setup
+
+setup()
+application = WSGIHandler()
