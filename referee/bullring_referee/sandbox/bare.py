@@ -40,7 +40,7 @@ class Bare:
         log = builds.new_log()
         with _setting_up() as cleanup:
             scratch = _new_scratch(cleanup)
-            copy = shutil.copytree(program.folder, scratch / "bot", copy_function=_copy_writable)
+            copy = _writable_copy(program.folder, scratch / "bot")
             env = _environment(program, scratch)
             guest = _launch(program, copy, env, None, log, scratch, cleanup)
         with contextlib.closing(guest):
@@ -70,9 +70,12 @@ def _new_scratch(cleanup: contextlib.ExitStack) -> Path:
     return Path(cleanup.enter_context(folder))
 
 
-def _copy_writable(source: str, copy: str) -> None:
-    shutil.copy2(source, copy)
-    Path(copy).chmod(Path(copy).stat().st_mode | 0o200)
+def _writable_copy(folder: Path, copy: Path) -> Path:
+    shutil.copytree(folder, copy, symlinks=True)
+    for path in (copy, *copy.rglob("*")):
+        if not path.is_symlink():
+            path.chmod(path.stat().st_mode | 0o200)
+    return copy
 
 
 def _environment(program: Program, scratch: Path) -> dict[str, str]:

@@ -23,8 +23,8 @@ def default_runtime() -> Runtime:
     """
     python = base_interpreter()
     packages = _find_packages()
-    for path in packages.values():
-        _compile(path)
+    for path in list(packages.values()):
+        packages |= _compile(path)
     # Not the whole prefix, which may be ~/.local or hold other conda environments.
     prefixes = {Path(sys.base_prefix), Path(sys.base_exec_prefix), python.parent.parent}
     libraries = {prefix / name for prefix in prefixes for name in ("lib", sys.platlibdir)}
@@ -71,10 +71,18 @@ def _locate(module: str) -> Path:
     return (origin.parent if spec.submodule_search_locations else origin).resolve()
 
 
-def _compile(package: Path) -> None:
-    """Guests cannot save bytecode, and uv installs none: each would compile NumPy afresh."""
+def _compile(package: Path) -> dict[str, Path]:
+    """Guests cannot save bytecode, and uv installs none: each would compile NumPy afresh.
+
+    Returns what else must be bound, since a lone module's bytecode lies outside it.
+    """
+    if package.is_file():
+        compileall.compile_file(package, quiet=2)
+        cache = Path(importlib.util.cache_from_source(str(package)))
+        return {f"__pycache__/{cache.name}": cache} if cache.exists() else {}
     for folder, folders, files in os.walk(package):
         folders[:] = set(folders) - {"__pycache__", "tests"}
         if os.access(folder, os.W_OK):
             for name in files:
                 compileall.compile_file(Path(folder, name), quiet=2)
+    return {}

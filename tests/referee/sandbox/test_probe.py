@@ -1,0 +1,84 @@
+import pytest
+
+from bullring_referee.sandbox import Bubblewrap, Runtime, SandboxError, isolation, probe
+
+from .harness import MB, fake_bwrap, python, require_bwrap, sh
+
+AS_VERSION_0_6 = """
+    [ "$1" = --help ] && { $real --help | grep -v -e --size -e -userns; exit; }
+    for word; do
+        case $word in --size|--disable-userns) echo "bwrap: Unknown option $word"; exit 1; esac
+    done
+    exec $real "$@"
+"""
+CLONE_USER_NAMESPACE = """
+    import ctypes, os
+    leave = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p)(lambda _: 0)
+    stack = ctypes.create_string_buffer(1 << 20)
+    top = ctypes.c_void_p(ctypes.addressof(stack) + len(stack))
+    print(ctypes.PyDLL(None).clone(leave, top, 0x10000000 | 17, None) > 0)
+"""
+
+
+@pytest.fixture(autouse=True)
+def _bwrap():
+    require_bwrap()
+
+
+def test_a_working_sandbox_names_its_guards():
+    found = probe(Bubblewrap(cgroups=False))
+    assert (found.available, found.problem, found.fix) == (True, None, None)
+    assert found.summary == "bubblewrap, seccomp, memory watched (fallback), CPU sampled (fallback)"
+
+
+def test_a_missing_bwrap_is_named(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    found = probe()
+    assert not found.available
+    assert "apt install bubblewrap" in found.fix
+
+
+def test_an_ancient_bwrap_is_refused(public_folder, monkeypatch):
+    fake_bwrap(public_folder, monkeypatch, "$real --help | grep -v -e --cap-drop")
+    found = probe()
+    assert "lacks --cap-drop" in found.problem
+    assert "0.6 or later" in found.fix
+
+
+def test_an_older_bwrap_still_confines(public_folder, monkeypatch, bare, sandbox):
+    fake_bwrap(public_folder, monkeypatch, AS_VERSION_0_6)
+    assert "bwrap before 0.7" in probe().summary
+    assert bare.output(python(CLONE_USER_NAMESPACE)) == "True"
+    assert sandbox.output(python(CLONE_USER_NAMESPACE)) == "False"
+    fill = "for n in 1 2; do head -c 30M /dev/zero > /run/bot/$n; done; sleep 60"
+    assert sandbox.run(sh(fill), memory=48 * MB)[0].out_of_memory
+
+
+def test_a_failed_set_up_is_our_failure(public_folder, monkeypatch, sandbox):
+    refuse = '[ "$1" = --help ] && exec $real --help; echo "bwrap: no namespaces" >&2; exit 1'
+    fake_bwrap(public_folder, monkeypatch, refuse)
+    with pytest.raises(SandboxError, match="bwrap: no namespaces"):
+        sandbox.start(["true"])
+    assert "bwrap: no namespaces" in probe().problem
+
+
+def test_a_python_without_its_libraries_is_found_out(monkeypatch):
+    usual = isolation.default_runtime()
+    monkeypatch.setattr(isolation, "default_runtime", lambda: Runtime(usual.python, usual.mounts))
+    assert "No module named 'bullring'" in probe().problem
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "advice"),
+    [
+        ("proc/sys/user/max_user_namespaces", "0", "max_user_namespaces=15000"),
+        ("proc/sys/kernel/unprivileged_userns_clone", "0", "unprivileged_userns_clone=1"),
+        ("proc/sys/kernel/apparmor_restrict_unprivileged_userns", "1", "bwrap-userns-restrict"),
+        (".dockerenv", "", "systempaths=unconfined"),
+        ("proc/sys/user/max_user_namespaces", "15000", "Make `bwrap"),
+    ],
+)
+def test_the_fix_suits_the_host(tmp_path, file, content, advice):
+    (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / file).write_text(content + "\n")
+    assert advice in isolation.suggest_fix("bwrap: Permission denied", tmp_path)
