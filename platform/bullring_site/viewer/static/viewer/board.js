@@ -27,6 +27,7 @@ function queued(game, scene, { seat, card, state, cost }) {
   } else {
     element.setAttribute("aria-hidden", "true");
     if (cost) slot.append(html("b", { class: "v-cost" }, `+${cost}`));
+    else if (card) slot.append(html("span", { class: "v-gone" }, card));
   }
   return element;
 }

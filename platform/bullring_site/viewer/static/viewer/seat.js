@@ -55,7 +55,7 @@ export class Seat {
   }
 
   #drawTotal(total, heads) {
-    const thisRound = html("small", {}, heads ? `+${heads}` : "");
+    const thisRound = html("small", {}, heads && heads < total ? `+${heads}` : "");
     this.#total.replaceChildren(thisRound, html("b", {}, total), bullIcon());
     this.#total.title = format(this.#game.labels.total, { total, heads });
     describe(this.#total, this.#total.title);
