@@ -26,6 +26,10 @@ def secret_file() -> Path:
     return data_folder() / "secret-key"
 
 
+def sqlite_file() -> Path:
+    return data_folder() / "bullring.sqlite3"
+
+
 def secret_key() -> str:
     """Empty if there is none yet, in which case Django refuses to sign anything."""
     source, secret = "BULLRING_SECRET_KEY", _get("BULLRING_SECRET_KEY")
@@ -71,7 +75,7 @@ def lease_seconds() -> int:
 def database() -> dict[str, Any]:
     url = _get("DATABASE_URL")
     if not url:
-        return _sqlite(str(data_folder() / "bullring.sqlite3"))
+        return _sqlite(str(sqlite_file()))
     if _split("DATABASE_URL", url).scheme not in ("postgres", "postgresql", "sqlite"):
         raise _bad_url("DATABASE_URL", "is for neither PostgreSQL nor SQLite")
     try:

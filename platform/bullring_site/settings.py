@@ -26,6 +26,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "django.forms",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -52,6 +53,7 @@ TEMPLATES = [
         },
     }
 ]
+FORM_RENDERER = "bullring_site.pages.rendering.FormRenderer"
 ROOT_URLCONF = "bullring_site.urls"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 

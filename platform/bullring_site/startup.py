@@ -100,6 +100,9 @@ def _make_data_folder() -> None:
                 os.fsync(draft.fileno())
                 # A link appears whole, and never replaces a key.
                 os.link(draft.name, environment.secret_file())
+        if environment.database()["NAME"] == str(environment.sqlite_file()):
+            # It holds sessions and seeds, and the folder may be one that others can read.
+            environment.sqlite_file().touch(mode=0o600)
     except OSError as error:
         raise ImproperlyConfigured(
             f"Cannot write to the data folder {folder}: {error.strerror}. "

@@ -1,18 +1,23 @@
 """The leaderboard, for pages and the API alike."""
 
-from django.db.models import QuerySet
+from collections.abc import Sequence
+
+from django.db.models import QuerySet, Window
+from django.db.models.functions import RowNumber
 
 from bullring_site.bots.models import Entry
 from bullring_site.leagues.models import Season
 from bullring_site.ratings.models import Rating
+
+_ORDER = ("group", "-rating", "entry_id")
 
 
 def standings(season: Season) -> QuerySet[Rating]:
     """The ratings of the active versions, best first, and the main group before any other."""
     return (
         Rating.objects.filter(entry__season=season, entry__is_active=True)
-        .select_related("entry__version", "entry__bot__owner", "entry__bot__league")
-        .order_by("group", "-rating", "entry")
+        .select_related("entry__version", "entry__bot__owner")
+        .order_by(*_ORDER)
     )
 
 
@@ -20,6 +25,17 @@ def unrated(season: Season) -> QuerySet[Entry]:
     """The active versions that still wait for a result."""
     return (
         season.entries.filter(is_active=True, rating__isnull=True)
-        .select_related("version", "bot__owner", "bot__league")
+        .select_related("version", "bot__owner")
         .order_by("pk")
     )
+
+
+def leaders(seasons: Sequence[Season], count: int) -> dict[int, list[Rating]]:
+    """The top of each season's standings, by the season's id."""
+    position = Window(RowNumber(), partition_by="entry__season", order_by=_ORDER)
+    ratings = Rating.objects.filter(entry__season__in=seasons, entry__is_active=True)
+    top = ratings.annotate(position=position).filter(position__lte=count)
+    found: dict[int, list[Rating]] = {season.pk: [] for season in seasons}
+    for rating in top.select_related("entry__bot").order_by(*_ORDER):
+        found[rating.entry.season_id].append(rating)
+    return found

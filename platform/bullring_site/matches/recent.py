@@ -1,0 +1,27 @@
+"""The latest finished matches. Each look-up walks an index, however many matches there are."""
+
+from django.db.models import Prefetch, QuerySet
+
+from bullring_site.leagues.models import Season
+from bullring_site.matches.models import Match, Seat
+
+SHOWN = 8
+
+
+def finished() -> QuerySet[Match]:
+    """With their seats in order."""
+    seats = Seat.objects.select_related("bot__owner", "entry__version").order_by("index")
+    return Match.objects.filter(finished_at__isnull=False).prefetch_related(
+        Prefetch("seats", seats)
+    )
+
+
+def in_season(season: Season) -> list[Match]:
+    return list(finished().filter(season=season).order_by("-pk")[:SHOWN])
+
+
+def with_seats(seats: QuerySet[Seat]) -> list[Match]:
+    """Those of one bot's seats, or one entry's."""
+    played = seats.filter(match__finished_at__isnull=False).order_by("-match_id")
+    ids = list(played.values_list("match_id", flat=True).distinct()[:SHOWN])
+    return list(finished().filter(pk__in=ids).order_by("-pk"))

@@ -1,0 +1,45 @@
+"""A stored replay as people get it: with the bots' names, and a seat's notes for its owner."""
+
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from bullring.replay import ReplayReader, ReplayWriter
+from bullring_site import files
+from bullring_site.matches.models import Match, Seat
+
+
+class _Note(BaseModel):
+    table: int
+    round: int
+    turn: int
+    at_row_choice: bool
+    text: str
+
+
+def open_replay(match: Match, seats: Sequence[Seat]) -> ReplayReader:
+    reader = ReplayReader(io.BytesIO(files.read(match.replay)))
+    reader.header = replace(reader.header, bots=tuple(seat.bot.name for seat in seats))
+    return reader
+
+
+def named_replay(match: Match, seats: Sequence[Seat]) -> bytes:
+    reader, file = open_replay(match, seats), io.BytesIO()
+    writer = ReplayWriter(file, reader.header)
+    for record in reader:
+        writer.write(record)
+    writer.finish()
+    return file.getvalue()
+
+
+def notes_at(seat: Seat, table: int) -> Iterator[dict[str, Any]]:
+    for line in files.read(seat.notes).splitlines():
+        try:
+            note = _Note.model_validate_json(line)
+        except ValidationError:
+            continue  # Such as a last line that the cap on notes cut short.
+        if note.table == table:
+            yield {"seat": seat.index, **note.model_dump(exclude={"table"})}

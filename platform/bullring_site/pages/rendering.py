@@ -1,0 +1,8 @@
+from django.forms.renderers import TemplatesSetting
+
+
+class FormRenderer(TemplatesSetting):
+    """Gives allauth's forms and ours the same markup."""
+
+    form_template_name = "parts/form.html"
+    field_template_name = "parts/field.html"
