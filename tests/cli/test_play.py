@@ -1,0 +1,134 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from bullring.replay import ReplayReader
+from bullring_cli.playing.estimates import Ratio, share_interval
+from bullring_cli.playing.pool import split
+from tests.support.bots import LOWEST, source
+from tests.support.commands import BULLRING, bullring, eventually, program, readme_bot
+from tests.support.servers import free_port, listens, survivors
+
+
+def play(*arguments, **options):
+    done = bullring("play", *arguments, "--json", **options)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def test_the_readmes_bot_plays_and_beats_random(tmp_path):
+    (tmp_path / "bot.py").write_text(readme_bot())
+    result = play("bot.py", *["house:random"] * 3, "--games=50", "--seed=0", cwd=tmp_path)
+    mine, *others = result["seats"]
+    assert (result["games"], mine["bot"], mine["faults"]) == (50, "bot.py", {})
+    assert result["decisions"] > 40 * result["rounds"]
+    assert mine["heads_per_round"] < min(seat["heads_per_round"] for seat in others)
+    assert sum(seat["win_share"] for seat in result["seats"]) == pytest.approx(1)
+    assert [path.name for path in tmp_path.iterdir()] == ["bot.py"]
+
+
+def test_the_same_seed_gives_the_same_games_sandboxed_or_not_and_on_one_core(tmp_path):
+    program("bwrap")
+
+    def replay(*flags, prefix=()):
+        file = tmp_path / "games.replay"
+        arguments = ["play", "house:random", "house:greedy", "--games=30", f"--replay={file}"]
+        subprocess.run([*prefix, BULLRING, *arguments, *flags], check=True, capture_output=True)
+        return file.read_bytes()
+
+    one_core = [program("taskset"), "-c", str(min(os.sched_getaffinity(0)))]
+    first = replay("--seed=0")
+    assert replay("--seed=0", "--sandbox", prefix=one_core) == first
+    assert replay("--seed=1") != first
+
+
+def test_rules_reach_the_games(tmp_path):
+    file = tmp_path / "games.replay"
+    flags = ["--games=2", "--rounds=3", "--deck=tactics", "--automatic-rows", f"--replay={file}"]
+    assert play("house:random", "house:random", *flags)["rounds"] == 6
+    with file.open("rb") as stream:
+        header = ReplayReader(stream).header
+    assert (len(header.rules.cards), header.rules.automatic_rows) == (24, True)
+    assert header.bots == ("house:random", "house:random")
+
+
+def test_faults_and_prints_are_shown_as_text_and_the_exit_code_is_0(tmp_path):
+    bot = tmp_path / "[bold]x.py"
+    bot.write_text(source("def choose_card(s, v): raise ValueError('\\x1b[31m')", "print('hi')"))
+    done = bullring("play", bot.name, "house:random", "--games=3", cwd=tmp_path)
+    assert done.returncode == 0
+    assert "[bold]x.py: 3 exception." in done.stdout
+    assert "[bold]x.py | hi" in done.stderr
+    assert "Traceback" in done.stderr
+    assert "\x1b" not in done.stdout + done.stderr
+
+
+def test_a_running_bot_plays_with_the_clocks_off(tmp_path):
+    thinker = (
+        "def choose_card(s, v):\n    time.sleep(1 if v.turn == 0 else 0)\n    return v.hand[0]"
+    )
+    (tmp_path / "bot.py").write_text(source(thinker))
+    port = free_port()
+    env = {**os.environ, "BULLRING_LISTEN": f"127.0.0.1:{port}"}
+    with subprocess.Popen([sys.executable, "-m", "bullring", tmp_path / "bot.py"], env=env) as bot:
+        try:
+            eventually(lambda: listens(port))
+            result = play(f"grpc://127.0.0.1:{port}", "house:random", "--games=1", "--rounds=1")
+        finally:
+            bot.kill()
+    assert result["seats"][0]["faults"] == {}
+
+
+def test_ctrl_c_prints_what_there_is_and_leaves_nothing(tmp_path):
+    (tmp_path / "bot.py").write_text(source(LOWEST, "print('started')"))
+    command = [BULLRING, "play", "bot.py", "house:random", "--games=1000000", "--json"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(
+        [*command, "--replay=part.replay"], cwd=tmp_path, start_new_session=True, **pipes
+    ) as process:
+        assert "started" in process.stderr.readline()
+        family = psutil.Process(process.pid).children(recursive=True)
+        os.killpg(process.pid, signal.SIGINT)
+        out, err = process.communicate()
+    games = json.loads(out)["games"]
+    assert process.returncode == 130
+    assert "Traceback" not in err
+    assert f"{games:,} games" in bullring("verify", tmp_path / "part.replay").stdout
+    eventually(lambda: not survivors(family))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "told"),
+    [
+        (["house:random"], "2 to 10 players, not 1"),
+        (["house:random", "house:nobody"], "no house bot 'nobody'"),
+        (["house:random", "greedy"], "Did you mean house:greedy?"),
+        (["house:random", "grpc://nowhere"], "grpc://HOST:PORT"),
+        (["house:random", "house:random", "--rounds=2", "--target=9"], "not both"),
+        (["house:random", "house:random", "--replay=no/such/folder"], "cannot write"),
+    ],
+)
+def test_a_slip_gets_one_line(tmp_path, arguments, told):
+    done = bullring("play", *arguments, cwd=tmp_path)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
+    assert told in done.stderr
+
+
+@pytest.mark.parametrize("games", [1, 25, 26, 1000, 5000])
+def test_every_game_is_in_exactly_one_match(games):
+    matches = list(split(games))
+    assert [table for match in matches for table in match] == list(range(games))
+    assert max(map(len, matches)) <= 256
+
+
+def test_intervals_match_the_textbook():
+    mean = Ratio()
+    for value in 2, 4, 4, 4, 5, 5, 7, 9:
+        mean.add(value)
+    assert (mean.value, mean.margin) == (5, pytest.approx(1.7875, abs=1e-4))
+    assert share_interval(0, 10) == pytest.approx((0, 0.2775), abs=1e-4)

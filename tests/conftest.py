@@ -1,0 +1,30 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"
+# Tests must reach only the servers that they start.
+for name in list(os.environ):
+    if name.startswith("BULLRING_") or name in ("DATABASE_URL", "BROKER_URL"):
+        del os.environ[name]
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=50,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI installs every program, so there a skip for a missing one is a failure."""
+    report = yield
+    if os.environ.get("CI") and report.skipped and "missing program" in str(report.longrepr):
+        report.outcome = "failed"
+        report.longrepr = report.longrepr[2]
+    return report

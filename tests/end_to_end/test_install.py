@@ -1,0 +1,56 @@
+"""Bullring installed outside the checkout."""
+
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.commands import ROOT, eventually, program
+from tests.support.installation import Installation
+
+UV = Path(sys.executable).with_name("uv")
+
+
+def run(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+@pytest.fixture
+def repository(tmp_path):
+    """The files as they are now, committed or not, in a repository of their own."""
+    git, copy = program("git"), tmp_path / "repository"
+    for name in run(git, "ls-files", "-zco", "--exclude-standard", cwd=ROOT).split("\0"):
+        if (ROOT / name).is_file():
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, copy / name)
+    identity = ["-c", "user.name=Tests", "-c", "user.email=tests@example.invalid"]
+    for words in ["init"], ["add", "."], [*identity, "commit", "--no-gpg-sign", "-m", "Copy"]:
+        run(git, *words, cwd=copy)
+    return copy
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_up_works_from_an_install(repository, tmp_path, source):
+    target = f"git+file://{repository}"
+    if source == "wheel":
+        run(UV, "build", "--out-dir", tmp_path / "dist", cwd=repository)
+        [target] = (tmp_path / "dist").glob("*.whl")
+    venv = tmp_path / "venv"
+    run(UV, "venv", "--python", sys.executable, venv)
+    lock = ROOT / "requirements.lock"
+    run(UV, "pip", "install", "--python", venv, "--constraint", lock, target)
+    shutil.rmtree(repository)
+
+    with Installation(tmp_path / "run", "--workers=1", command=venv / "bin/bullring") as site:
+        eventually(site.games)
+        pages = site.get("/").text + site.get("/matches/1/games/1/").text
+        assets = set(re.findall(r'"(/static/[^"#]+)', pages))
+        assert {"css", "js"} <= {asset.rpartition(".")[2] for asset in assets}
+        assert any("viewer" in asset for asset in assets)
+        assert {site.get(asset).status_code for asset in assets} == {200}
+    assert "Traceback" not in site.output

@@ -1,0 +1,59 @@
+"""`bullring worker`, joined to a site with a token."""
+
+import os
+import signal
+import subprocess
+from contextlib import contextmanager
+
+import psutil
+import pytest
+
+from bullring_referee.worker.broker import sqlite_broker_url
+from tests.support.commands import BULLRING, bullring, eventually
+from tests.support.installation import Installation
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with Installation(tmp_path_factory.mktemp("site"), "--workers=0") as installation:
+        yield installation
+
+
+@contextmanager
+def worker(site, folder, token, slots=1):
+    env = {
+        **os.environ,
+        "BULLRING_WORKER_TOKEN": token,
+        "BROKER_URL": sqlite_broker_url(site.data / "broker.sqlite3"),
+    }
+    command = [BULLRING, "worker", f"--site={site.url}", f"--slots={slots}"]
+    with psutil.Popen(command, cwd=folder, env=env, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            yield process
+        finally:
+            if process.poll() is None:
+                process.kill()
+
+
+def token(site, *words):
+    return bullring("worker-token", *words, f"--data={site.data}").stdout.strip()
+
+
+def test_sigterm_lets_the_running_match_finish(site, tmp_path):
+    with worker(site, tmp_path, token(site, "create", "drains")) as process:
+        next(line for line in process.stderr if "match claimed" in line)
+        process.send_signal(signal.SIGTERM)
+        rest = process.stderr.read()
+        assert process.wait() == 0
+    assert "match reported" in rest
+    assert "given up" not in rest
+    eventually(site.games)
+    assert "drains: made" in token(site, "list")
+
+
+def test_a_worker_whose_token_is_revoked_stops_and_says_why(site, tmp_path):
+    with worker(site, tmp_path, token(site, "create", "leaves"), slots=2) as process:
+        next(line for line in process.stderr if "match claimed" in line)
+        token(site, "revoke", "leaves")
+        assert "the site answered 401" in process.stderr.read()
+        assert process.wait() == 1

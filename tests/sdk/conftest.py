@@ -1,0 +1,3 @@
+from tests.support.bots import arena
+
+__all__ = ["arena"]
