@@ -31,6 +31,8 @@ def test_the_file_shows_each_game_and_asks_for_nothing(page, url):
     assert viewer.table()["totals"] == RECORDS[1].game.totals
     page.get_by_label("Game", exact=True).select_option("1")
     assert viewer.table()["hands"] == [list(hand) for hand in RECORDS[0].game.rounds[0].deal.hands]
+    viewer.button("Keys").click()
+    viewer.button("Close").click()
     viewer.press("ArrowRight")
     expect(page).to_have_url(re.compile("#game=1&step=2$"))
     page.go_back()

@@ -19,15 +19,13 @@ export function slide(card, from, duration, delay = 0) {
   card.animate(keyframes, { duration, delay, easing: EASING, fill: "backwards" });
 }
 
-/** Turn a card face up where it lay, and only then move it to its place in the order. */
-export function turnOver(card, from, duration) {
-  slide(card, from, duration / 2, duration / 2);
+export function turnOver(card, duration) {
   const [face, back] = [card.firstChild, cardBack()];
   card.append(back);
-  const quarter = { duration: duration / 4, fill: "backwards" };
-  back.animate({ scale: ["1 1", "0 1"] }, { ...quarter, fill: "both" }).onfinish = () =>
-    back.remove();
-  face.animate({ scale: ["0 1", "1 1"] }, { ...quarter, delay: duration / 4 });
+  const half = { duration: duration / 2, fill: "backwards" };
+  const hiding = back.animate({ scale: ["1 1", "0 1"] }, { ...half, fill: "both" });
+  hiding.onfinish = () => back.remove();
+  face.animate({ scale: ["0 1", "1 1"] }, { ...half, delay: duration / 2 });
 }
 
 export function appear(card, duration, delay) {

@@ -62,9 +62,10 @@ export class Table {
 
   #reveal(scene, before, duration) {
     for (const { seat, card } of scene.played) {
-      const [element, from] = [this.#queueSlot(seat).firstChild, before.queue[seat]];
-      if (before.cards.has(card)) slide(element, from, duration / 2, duration / 2);
-      else turnOver(element, from, duration);
+      const slot = this.#queueSlot(seat);
+      if (!before.cards.has(card)) turnOver(slot.firstChild, duration / 2);
+      // The badge moves with its card.
+      slide(slot.parentElement, before.queue[seat], duration / 2, duration / 2);
     }
   }
 
