@@ -35,13 +35,22 @@ def worker(site, folder, token, slots=1):
                 process.kill()
 
 
+def wait_for_a_claim(process):
+    seen = ""
+    for line in process.stderr:
+        if "match claimed" in line:
+            return
+        seen += line
+    pytest.fail(seen)
+
+
 def token(site, *words):
     return bullring("worker-token", *words, f"--data={site.data}").stdout.strip()
 
 
 def test_sigterm_lets_the_running_match_finish(site, tmp_path):
     with worker(site, tmp_path, token(site, "create", "drains")) as process:
-        next(line for line in process.stderr if "match claimed" in line)
+        wait_for_a_claim(process)
         process.send_signal(signal.SIGTERM)
         rest = process.stderr.read()
         assert process.wait() == 0
@@ -53,7 +62,7 @@ def test_sigterm_lets_the_running_match_finish(site, tmp_path):
 
 def test_a_worker_whose_token_is_revoked_stops_and_says_why(site, tmp_path):
     with worker(site, tmp_path, token(site, "create", "leaves"), slots=2) as process:
-        next(line for line in process.stderr if "match claimed" in line)
+        wait_for_a_claim(process)
         token(site, "revoke", "leaves")
         assert "the site answered 401" in process.stderr.read()
         assert process.wait() == 1

@@ -18,7 +18,8 @@ def sqlite_broker_url(path: Path) -> str:
 
 
 def make_app(broker_url: str) -> Celery:
-    app = Celery("bullring", set_as_current=False)
+    # Without `fixups`, Celery would load the site into any worker that can import Django.
+    app = Celery("bullring", set_as_current=False, fixups=[])
     app.conf.update(
         # These two outrank a stray CELERY_BROKER_URL in the environment, as `broker_url` does not.
         broker_read_url=broker_url,

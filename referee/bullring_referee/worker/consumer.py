@@ -1,11 +1,15 @@
 """Runs a slot as a Celery worker, until it is told to stop."""
 
+import itertools
+import logging
 import threading
 import time
 
-from bullring_referee.worker.broker import WAKE_TASK, make_app
+from bullring_referee.worker.broker import WAKE_TASK, BrokerError, Doorbell, make_app
 from bullring_referee.worker.client import Refused
 from bullring_referee.worker.slot import Slot
+
+logger = logging.getLogger(__name__)
 
 
 class WorkerStopped(Exception):
@@ -34,6 +38,7 @@ def consume(slot: Slot, broker_url: str) -> None:
     def serve() -> None:
         # The first claim tells the site what this worker can run, and tries the token.
         wake()
+        _wait_for_broker(broker_url)
         app = make_app(broker_url)
         app.task(name=WAKE_TASK)(wake)
         app.WorkController(
@@ -54,3 +59,16 @@ def consume(slot: Slot, broker_url: str) -> None:
     with slot.busy:
         if reasons:
             raise WorkerStopped(reasons[0], is_final=True)
+
+
+def _wait_for_broker(broker_url: str) -> None:
+    """Also gets past the race in which several processes create a new SQL broker's tables."""
+    doorbell = Doorbell(broker_url)
+    for failures in itertools.count(1):
+        try:
+            doorbell.ring(0)
+            return
+        except BrokerError as error:
+            if failures == 3:
+                logger.error("Cannot reach the broker; will keep trying: %s", error)
+            time.sleep(min(0.1 * failures, 5))
