@@ -1,0 +1,188 @@
+import json
+import math
+from dataclasses import asdict
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import t as student
+
+from bullring_site.ranking import Tallies, fit
+from tests.benchmarks.rankings_ladder import opponents_beaten
+
+
+def duels(a, b, wins, games=100, first=0):
+    """One match for each number in `wins`: the games that `a` won."""
+    return [
+        row
+        for match, won in enumerate(wins, first)
+        for row in ((match, a, games, won, 0), (match, b, games, games - won, 0))
+    ]
+
+
+def forfeited(loser, other, games, matches):
+    return [row for m in matches for row in ((m, loser, 0, 0, games), (m, other, 0, 0, 0))]
+
+
+def rate(rows, field=range(10), origin=None):
+    return fit(Tallies.from_rows(rows), field, origin)
+
+
+def margin(rating):
+    return (rating.high - rating.low) / 2
+
+
+def ranks(rating):
+    return rating.best_rank, rating.worst_rank
+
+
+@st.composite
+def seasons(draw):
+    rng, rows = np.random.default_rng(draw(st.integers(0, 2**32))), []
+    for match in range(draw(st.integers(0, 12))):
+        versions = draw(st.lists(st.integers(0, 12), min_size=2, max_size=10))
+        games = draw(st.sampled_from([0, 1, 5, 256]))
+        totals = rng.normal(versions, draw(st.sampled_from([0, 3])), (games, len(versions)))
+        for version, beaten in zip(versions, opponents_beaten(totals.round()), strict=True):
+            rows.append((match, version, games, beaten, rng.choice([0, 0, 0, 7])))
+    return rows
+
+
+@given(seasons(), st.randoms(use_true_random=False))
+def test_the_order_of_arrival_changes_nothing(rows, rng):
+    assert list(rate(rng.sample(rows, len(rows))).items()) == list(rate(rows).items())
+
+
+@given(seasons())
+def test_any_season_gives_finite_numbers_and_ranges_that_hold_the_listed_place(rows):
+    ratings = list(rate(rows, origin=0).values())
+    json.dumps([asdict(each) for each in ratings], allow_nan=False)
+    assert all(each.low < each.rating < each.high for each in ratings)
+    for place, each in enumerate((each for each in ratings if each.version < 10), 1):
+        assert each.best_rank <= place <= each.worst_rank
+
+
+def test_odds_of_ten_to_one_are_400_points_above_the_origin():
+    ratings = rate(duels(1, 2, [1000] * 20, games=1100), origin=2)
+    assert list(ratings) == [1, 2]
+    assert ratings[2].rating == 1000
+    assert ratings[1].rating == pytest.approx(1400, abs=0.1)
+    assert (ratings[1].matches, ratings[1].games) == (20, 22_000)
+
+
+def test_the_origin_moves_every_rating_alike_and_no_interval():
+    rows = duels(1, 2, [60, 70, 65]) + duels(2, 3, [55, 80, 60], first=3)
+    plain, moved = rate(rows, origin=99), rate(rows, origin=3)
+    assert np.mean([each.rating for each in plain.values()]) == pytest.approx(1000)
+    for version, each in moved.items():
+        assert each.rating - 1000 == pytest.approx(plain[version].rating - plain[3].rating)
+        assert margin(each) == pytest.approx(margin(plain[version]))
+
+
+@pytest.mark.parametrize("matches", [4, 10, 40])
+def test_a_duels_interval_is_students_on_the_matches_win_shares(matches):
+    shares = np.array([0.3, 0.7] * (matches // 2))
+    error = student.ppf(0.975, matches - 1) * shares.std(ddof=1) / math.sqrt(matches)
+    # At even odds the log odds move four times as fast as the share; each side takes half.
+    expected = error * 4 / 2 * 400 / math.log(10)
+    rating = rate(duels(1, 2, shares * 1000, games=1000))[1]
+    assert margin(rating) == pytest.approx(expected, rel=0.001)
+    assert rating.provisional == (matches < 10)
+
+
+def test_matches_that_agree_by_luck_do_not_make_a_rating_certain():
+    binomial = 1.96 * math.sqrt(4 / 300) / 2 * 400 / math.log(10)
+    assert margin(rate(duels(1, 2, [50] * 3))[1]) == pytest.approx(binomial, rel=0.01)
+
+
+def test_one_match_has_the_priors_interval_and_settles_no_place():
+    rating = rate(duels(1, 2, [90]))[1]
+    assert margin(rating) == pytest.approx(784, abs=1)
+    assert ranks(rating) == (1, 2)
+
+
+def test_a_version_that_always_wins_is_finite_and_first():
+    ratings = rate(duels(1, 2, [10**6] * 12, games=10**6))
+    assert 2000 < ratings[1].rating - ratings[2].rating < 4000
+    assert [ranks(each) for each in ratings.values()] == [(1, 1), (2, 2)]
+
+
+def test_a_shared_first_place_is_shared_in_any_seat_order():
+    beaten = opponents_beaten(np.array([[20, 12, 31, 12]]))
+    ratings = rate([(1, version, 1, beaten[version], 0) for version in range(4)])
+    assert ratings[1].rating == pytest.approx(ratings[3].rating)
+    assert ratings[3].rating > ratings[0].rating > ratings[2].rating
+
+
+def test_a_version_in_several_seats_gains_nothing_from_itself():
+    # Version 1 beats each of the three seats of version 2 in 75 games of 100.
+    rows = [(1, 1, 100, 225, 0)] + [(1, 2, 100, 125, 0)] * 3
+    ratings = rate(rows, origin=2)
+    assert ratings[1].rating == pytest.approx(1000 + 400 * math.log10(3), abs=1)
+    assert (ratings[2].matches, ratings[2].games) == (1, 100)
+    assert rate([(1, 2, 10, 5, 0)] * 2) == {}
+
+
+def test_an_old_version_links_the_field_but_takes_no_place():
+    rows = duels(1, 9, [90] * 10) + duels(2, 9, [70] * 10, first=10)
+    ratings = rate(rows, field=[1, 2])
+    assert [ranks(each) for each in ratings.values()] == [(1, 1), (2, 2), (None, None)]
+    assert ratings[1].rating + ratings[2].rating == pytest.approx(2000)
+
+
+def test_groups_that_never_met_are_named_and_not_ordered():
+    rows = duels(1, 2, [99] * 10) + duels(3, 4, [70] * 10, first=10)
+    rows += duels(4, 5, [70] * 10, first=20) + forfeited(1, 3, 1, [30])
+    ratings = rate(rows)
+    assert [ratings[version].group for version in range(1, 6)] == [1, 1, 0, 0, 0]
+    assert (ranks(ratings[1]), ranks(ratings[5])) == ((1, 4), (3, 5))
+
+
+def test_a_forfeit_is_a_last_place_for_its_version_and_nothing_to_the_others():
+    rows = duels(1, 2, [50] * 10) + duels(2, 3, [40, 60] * 5, first=10)
+    before, after = rate(rows), rate(rows + forfeited(1, 2, 100, range(20, 30)))
+    assert after[1].rating == pytest.approx(1000 + 400 * math.log10(500 / 1500), abs=0.5)
+    for version in 2, 3:
+        assert after[version].rating == pytest.approx(before[version].rating)
+        assert margin(after[version]) == pytest.approx(margin(before[version]))
+        assert after[version].matches == before[version].matches
+
+
+def test_forfeiting_when_behind_gains_nothing():
+    honest = rate(duels(1, 2, [50] * 10), origin=2)
+    rows = [row for m in range(10) for row in ((m, 1, 60, 50, 40), (m, 2, 60, 10, 0))]
+    assert rate(rows, origin=2)[1].rating == pytest.approx(honest[1].rating, abs=0.5)
+
+
+def test_a_version_that_only_forfeits_is_last_in_its_opponents_group():
+    ratings = rate(duels(1, 2, [55] * 10) + forfeited(3, 1, 32, range(10, 20)))
+    assert ranks(ratings[3]) == (3, 3)
+    assert (ratings[3].games, ratings[3].forfeits, ratings[3].group) == (0, 320, 0)
+    assert ratings[1].rating + ratings[2].rating == pytest.approx(2000)
+
+
+def test_a_forfeiters_interval_holds_its_long_run_rating():
+    rng, covered = np.random.default_rng(1), []
+    for _ in range(300):
+        rows = []
+        for match, lost in enumerate(rng.choice([0, 40], size=30)):
+            won = rng.binomial(100 - lost, 0.5)
+            rows += [(match, 1, 100 - lost, won, lost), (match, 2, 100 - lost, 100 - lost - won, 0)]
+        rating = rate(rows)[1]
+        covered.append(rating.low < 1000 + 400 * math.log10(40 / 60) < rating.high)
+    assert 0.91 < np.mean(covered) < 0.99
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [(7, 1, 1, 2, 0), (7, 2, 1, 1, 0)],
+        [(7, 1, 1, 2, 0), (7, 2, 1, -1, 0)],
+        [(7, 1, 1, 1, -1), (7, 2, 1, 0, 0)],
+        [(7, 1, 1, math.nan, 0), (7, 2, 1, 0, 0)],
+    ],
+)
+def test_impossible_tallies_are_refused_naming_the_match(rows):
+    with pytest.raises(ValueError, match="match 7"):
+        rate(duels(1, 2, [50]) + rows)
