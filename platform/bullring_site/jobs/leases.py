@@ -45,10 +45,10 @@ def claim(worker: Worker) -> protocol.Job | None:
 def find(token: WorkerToken, job_id: int, attempt_token: str) -> Attempt:
     """In whatever state. Raises StaleAttemptError if this worker token never held it."""
     attempts = Attempt.objects.select_related("job__season", "job__match__season", "job__version")
-    try:
-        return attempts.get(hash=hashed(attempt_token), job=job_id, worker__token=token)
-    except Attempt.DoesNotExist:
-        raise StaleAttemptError from None
+    attempt = attempts.filter(hash=hashed(attempt_token), worker__token=token).first()
+    if attempt is None or attempt.job_id != job_id:
+        raise StaleAttemptError
+    return attempt
 
 
 def heartbeat(attempt: Attempt) -> None:

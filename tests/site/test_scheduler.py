@@ -1,0 +1,178 @@
+import threading
+from datetime import timedelta
+
+import pytest
+from django.db import OperationalError, connection
+from django.utils import timezone
+
+from bullring.engine import Rules
+from bullring_referee.worker.broker import BrokerError
+from bullring_site import ranking
+from bullring_site.bots.models import Entry
+from bullring_site.jobs.models import Attempt, Job, Worker
+from bullring_site.leagues.services import create_league
+from bullring_site.ratings.fitting import refit
+from bullring_site.ratings.models import Rating
+from bullring_site.ratings.standings import standings
+from bullring_site.scheduler import loop
+from bullring_site.scheduler.planning import MIN_DEPTH
+from tests.site.support import FakeWorker, enter, played
+
+
+class Bench:
+    """A scheduler with a clock that moves only when told, and a doorbell that is counted."""
+
+    def __init__(self):
+        self.now, self.rings = 0.0, []
+        self.scheduler = loop.Scheduler(lambda count: self.ring(count), lambda: self.now)
+
+    def ring(self, count):
+        self.rings.append(count)
+
+    def tick(self, seconds=0.0):
+        self.now += seconds
+        self.scheduler.tick()
+
+
+@pytest.fixture
+def bench(season, worker):
+    worker.claim()
+    return Bench()
+
+
+def waiting():
+    return Job.objects.filter(state="waiting")
+
+
+def settle(season, worker, *, margin):
+    played(season, worker, "house:greedy", "house:highest")
+    refit(season)
+    Entry.objects.update(matches=50)
+    Rating.objects.update(provisional=False, rating=1000, low=1000 - margin, high=1000 + margin)
+
+
+def test_with_no_worker_it_only_rings(season):
+    bench = Bench()
+    bench.tick()
+    assert bench.rings == [1]
+    assert not Job.objects.exists()
+
+
+def test_a_fresh_league_gets_a_ranking(season, bench, worker):
+    bench.tick()
+    assert len(worker.drain()) == MIN_DEPTH
+    bench.tick()
+    ratings = {rating.entry.bot.name: rating.rating for rating in standings(season)}
+    assert len(ratings) == 3
+    assert ratings["house:random"] == pytest.approx(1000)
+
+
+def test_two_schedulers_keep_one_short_queue_and_ring_for_it(bench, worker):
+    for scheduler in bench, Bench(), bench, bench:
+        scheduler.tick()
+    assert waiting().count() == bench.rings[-1] == MIN_DEPTH
+    worker.claim()
+    bench.tick()
+    assert waiting().count() == MIN_DEPTH
+
+
+def test_the_queue_has_a_match_for_each_slot(bench):
+    for number in range(4):
+        FakeWorker(f"more-{number}").claim()
+    bench.tick()
+    assert waiting().count() == 5
+
+
+def test_a_new_version_passes_a_full_queue(season, owner, bench, worker):
+    settle(season, worker, margin=50)
+    bench.tick()
+    assert waiting().count() == MIN_DEPTH
+    version = enter(season, owner, worker)
+    bench.tick()
+    assert version.digest in worker.claim().bots
+
+
+def test_a_settled_league_rests_until_an_upload(season, owner, bench, worker):
+    settle(season, worker, margin=1)
+    bench.tick()
+    bench.rings.clear()
+    bench.tick()
+    assert (waiting().count(), bench.rings) == (0, [])
+    bench.tick(loop.ROLL_CALL_SECONDS)
+    assert bench.rings
+    enter(season, owner, worker)
+    bench.tick()
+    assert waiting().exists()
+
+
+def test_leagues_take_turns(season, bench, worker):
+    create_league("Duel", Rules(players=2, rounds=1))
+    seats = []
+    for _ in range(8):
+        bench.tick()
+        seats.append(worker.claim().rules.players)
+    assert seats.count(2) == seats.count(4)
+
+
+def test_without_a_sandbox_only_the_house_is_planned(season, owner, bench, worker):
+    settle(season, worker, margin=50)
+    enter(season, owner, worker)
+    bench.tick()
+    held = waiting().filter(has_uploads=True).count()
+    Worker.objects.update(seen_at=timezone.now() - timedelta(hours=1))
+    bare = FakeWorker("bare", runs_uploads=False)
+    bare.drain()
+    bench.tick()
+    assert bare.claim()
+    assert waiting().filter(has_uploads=True).count() == held > 0
+
+
+def test_it_reclaims_leases(bench, worker):
+    bench.tick()
+    job = worker.claim()
+    Attempt.objects.update(leased_until=timezone.now() - timedelta(seconds=1))
+    bench.tick()
+    assert worker.claim().id == job.id
+
+
+def test_a_result_that_arrives_during_a_fit_gets_another(season, bench, worker, monkeypatch):
+    fit = ranking.fit
+    played(season, worker, "house:greedy")
+
+    def interrupted(*arguments):
+        played(season, worker, "house:greedy")
+        return fit(*arguments)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(ranking, "fit", interrupted)
+        refit(season)
+    bench.tick()
+    assert {rating.matches for rating in standings(season)} == {2}
+
+
+def test_it_outlives_outages_and_logs_each_once(bench, monkeypatch, caplog):
+    def no_database(*_):
+        raise OperationalError("no database")
+
+    def no_broker(_):
+        raise BrokerError("no broker")
+
+    with connection.execute_wrapper(no_database):
+        bench.tick()
+    with monkeypatch.context() as patch:
+        patch.setattr(bench, "ring", no_broker)
+        bench.tick(60)
+        bench.tick(60)
+    bench.tick(60)
+    assert waiting().exists()
+    assert bench.rings
+    assert caplog.text.count("Cannot wake workers") == 1
+
+
+@pytest.mark.django_db(transaction=True)
+def test_run_rings_until_it_is_stopped(season, monkeypatch, tmp_path):
+    stop = threading.Event()
+    monkeypatch.setenv("BULLRING_DATA", str(tmp_path))
+    monkeypatch.setattr(loop.Doorbell, "ring", lambda *_: stop.set())
+    loop.run(stop)
+    assert stop.is_set()
