@@ -16,7 +16,7 @@ class UploadForm(forms.Form):
 
     name = forms.CharField(
         label=_("Bot name"),
-        help_text=_("The name of one of your bots gives it a new version."),
+        help_text=_("Use the same name again to give a bot a new version."),
         widget=forms.TextInput({"list": "own-bots", "autocomplete": "off", "spellcheck": "false"}),
     )
     file = forms.FileField(label=_("File"), allow_empty_file=True)
