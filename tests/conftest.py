@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+pytest_plugins = ["tests.support.bots", "tests.support.browser"]
+
 os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"
 # Tests must reach only the servers that they start.
 for name in list(os.environ):

@@ -48,7 +48,7 @@ def test_up_works_from_an_install(repository, tmp_path, source):
 
     with Installation(tmp_path / "run", "--workers=1", command=venv / "bin/bullring") as site:
         eventually(site.games)
-        pages = site.get("/").text + site.get("/matches/1/games/1/").text
+        pages = site.get("/").text + site.get("/leagues/demo/matches/1/games/1/").text
         assets = set(re.findall(r'"(/static/[^"#]+)', pages))
         assert {"css", "js"} <= {asset.rpartition(".")[2] for asset in assets}
         assert any("viewer" in asset for asset in assets)

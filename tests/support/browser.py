@@ -1,4 +1,4 @@
-"""Chromium for tests. Import `chromium`, `browser` and `page` into a conftest, and use `page`.
+"""Chromium for tests. A test asks for `page`.
 
 Chromium runs for the whole session, but Playwright only for a module at a time: it keeps an event
 loop running in the test's thread, and Django's ORM refuses to work beside one.

@@ -9,7 +9,6 @@ from django.template.loader import render_to_string
 import bullring_site.viewer
 from bullring_site.viewer.frames import game_document
 from tests.site.viewer.driver import Viewer
-from tests.support.browser import browser, chromium, page  # noqa: F401
 
 STATIC = Path(bullring_site.viewer.__file__).parent / "static"
 HOST_PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Game</title>
@@ -38,7 +37,7 @@ def host(tmp_path_factory):
 
 
 @pytest.fixture
-def show(page, host, tmp_path):  # noqa: F811
+def show(page, host, tmp_path):
     """Opens a game in a page that includes the viewer's template as the site does."""
     folder, url = host
 

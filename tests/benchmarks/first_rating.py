@@ -1,0 +1,54 @@
+"""How soon a new installation shows a ranking, and an upload has a rating.
+
+python -m tests.benchmarks.first_rating
+"""
+
+import re
+import tempfile
+import time
+from pathlib import Path
+
+import httpx
+
+from tests.support.commands import readme_bot
+from tests.support.installation import Installation
+from tests.support.visitor import PASSWORD
+
+
+def submit(client, path, data, files=None):
+    token = re.search(r'csrfmiddlewaretoken" value="(\w+)', client.get(path).text)[1]
+    response = client.post(path, data={"csrfmiddlewaretoken": token, **data}, files=files)
+    assert response.status_code == 302, response.text
+
+
+def seconds_until(condition, since):
+    while not condition():
+        assert time.monotonic() - since < 300
+        time.sleep(0.25)
+    return time.monotonic() - since
+
+
+def measure(folder, pause):
+    began = time.monotonic()
+    with Installation(folder) as site, httpx.Client(base_url=site.url, trust_env=False) as client:
+        ranking = seconds_until(site.standings, began)
+        account = {"username": "contestant", "password1": PASSWORD, "password2": PASSWORD}
+        submit(client, "/accounts/signup/", account)
+        time.sleep(pause)
+        began = time.monotonic()
+        bot = {"file": ("bot.py", readme_bot())}
+        submit(client, "/leagues/demo/upload/", {"name": "cautious"}, bot)
+        return ranking, seconds_until(lambda: "cautious" in site.standings(), began)
+
+
+def main():
+    runs = []
+    for pause in 0, 15, 30:
+        with tempfile.TemporaryDirectory() as folder:
+            runs.append((pause, *measure(Path(folder), pause)))
+    for run in runs:
+        print("upload after {:2} s: first ranking in {:.1f} s, rated in {:.1f} s".format(*run))
+
+
+if __name__ == "__main__":
+    main()

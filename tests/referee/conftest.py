@@ -1,3 +1,0 @@
-from tests.support.bots import arena
-
-__all__ = ["arena"]

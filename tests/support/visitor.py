@@ -1,0 +1,20 @@
+"""What a contestant does in a browser."""
+
+PASSWORD = "six takes the row"
+
+
+def sign_up(page, site, name):
+    page.goto(site.url)
+    page.get_by_role("link", name="Sign up").first.click()
+    page.get_by_label("Username").fill(name)
+    page.locator("[name=password1]").fill(PASSWORD)
+    page.locator("[name=password2]").fill(PASSWORD)
+    page.get_by_role("button", name="Sign up").click()
+
+
+def upload(page, site, name, text):
+    page.goto(f"{site.url}/leagues/demo/upload/")
+    file = {"name": "bot.py", "mimeType": "text/x-python", "buffer": text.encode()}
+    page.locator("[type=file]").set_input_files(file)
+    page.locator("[name=name]").fill(name)
+    page.get_by_role("button", name="Upload").click()
