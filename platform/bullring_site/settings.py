@@ -1,5 +1,7 @@
 """Django's settings. What an operator may change comes from `environment`."""
 
+from pathlib import Path
+
 from bullring_site import environment
 
 SECRET_KEY = environment.secret_key()
@@ -58,7 +60,9 @@ ROOT_URLCONF = "bullring_site.urls"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 LANGUAGE_CODE = "en"
-LANGUAGES = [("en", "English")]
+LANGUAGES = [("en", "English"), ("uk", "Українська")]
+LOCALE_PATHS = [Path(__file__).parent / "locale"]
+LANGUAGE_COOKIE_NAME = "bullring_language"
 TIME_ZONE = "UTC"
 
 STATIC_URL = "/static/"

@@ -58,7 +58,7 @@ class FakeWorker:
     def __init__(self, name="slot", *, token=None, **claim):
         self.token = token or workers.create_token(name)
         self.client = Client(headers={"Authorization": f"Bearer {self.token}"})
-        about = {"runtimes": ["default"], "runs_uploads": True, "isolation": "bubblewrap"}
+        about = {"runtimes": ["python"], "runs_uploads": True, "isolation": "bubblewrap"}
         self.about = protocol.Claim(worker=name, **about | claim)
 
     def post(self, path, body):

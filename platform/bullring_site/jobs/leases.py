@@ -124,7 +124,6 @@ def _describe(job: Job, token: str, seed: bytes) -> protocol.Job:
         lease_seconds=settings.LEASE_SECONDS,
         kind="match" if job.match else "check",
         bots=digests,
-        runtime=job.runtime,
         rules=job.season.rules,
         limits=job.season.limits,
         lenient=job.season.lenient,

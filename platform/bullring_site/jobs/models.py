@@ -2,7 +2,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from bullring_referee.worker.protocol import DEFAULT_RUNTIME
+from bullring_referee.bundles.manifest import DEFAULT_RUNTIME
 from bullring_site.bots.models import Version
 from bullring_site.leagues.models import Season
 from bullring_site.matches.models import Match

@@ -10,8 +10,9 @@ from django.db import IntegrityError, transaction
 from django.db.models import Max
 from django.utils import timezone
 
+from bullring_referee.bundles.manifest import DEFAULT_RUNTIME
 from bullring_referee.text import printable
-from bullring_referee.worker.protocol import DEFAULT_RUNTIME, Claim
+from bullring_referee.worker.protocol import Claim
 from bullring_site.jobs import leases
 from bullring_site.jobs.models import Attempt, Worker, WorkerToken
 from bullring_site.tokens import hashed, new_token

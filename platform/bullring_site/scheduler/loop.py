@@ -12,8 +12,8 @@ from django.db import Error as DatabaseError
 from django.db import close_old_connections, connection
 from django.db.models import F
 
+from bullring_referee.bundles.manifest import DEFAULT_RUNTIME
 from bullring_referee.worker.broker import BrokerError, Doorbell
-from bullring_referee.worker.protocol import DEFAULT_RUNTIME
 from bullring_site.jobs import leases, workers
 from bullring_site.jobs.queue import claimable
 from bullring_site.leagues.models import Season

@@ -12,11 +12,13 @@ from bullring_referee.bundles.errors import BundleError
 
 NAME = "bot.toml"
 MAIN_FILE = "bot.py"
+DEFAULT_RUNTIME = "python"
 _MAX_BYTES = 32 * 1024
 _EXAMPLES = {
     "entry": 'entry = "package.module:Class"',
     "run": 'run = "./bot"',
     "build": 'build = "make"',
+    "runtime": 'runtime = "java"',
     "parameters": "[parameters]",
 }
 _ENTRY = re.compile(r"(?P<module>[^\s:/\\]+):(?P<name>\w+)")
@@ -30,6 +32,7 @@ class Manifest:
     """For a Python bot, the argument of `python -m bullring`."""
     run: str | None = None
     build: str | None = None
+    runtime: str = DEFAULT_RUNTIME
     parameters: Mapping[str, Any] = field(default_factory=dict)
 
 
@@ -98,7 +101,7 @@ def _problem_with(key: str, value: object) -> str | None:
         if close := difflib.get_close_matches(key.lower(), _EXAMPLES, n=1):
             return f"there is no setting `{key}`. Did you mean `{close[0]}`?"
         return (
-            f"there is no setting `{key}`, only entry, run and build. "
+            f"there is no setting `{key}`, only entry, run, build and runtime. "
             "A bot's own values go under [parameters]."
         )
     if key == "parameters":
@@ -111,7 +114,7 @@ def _problem_with(key: str, value: object) -> str | None:
 def _problem_with_parameters(parameters: object) -> str | None:
     if not isinstance(parameters, dict):
         return "write [parameters] on a line of its own, with `name = value` lines under it."
-    for key in "entry", "run", "build":
+    for key in "entry", "run", "build", "runtime":
         if isinstance(parameters.get(key), str):
             return f"`{key}` stands under [parameters]. Move it above that line."
     try:

@@ -17,11 +17,11 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from bullring.engine import Rules
+from bullring_referee.comparison import Evidence
 from bullring_referee.limits import MAX_TABLES, MEGABYTE, Limits
 
 VERSION = 1
 PREFIX = "/worker/v1/"
-DEFAULT_RUNTIME = "default"
 MAX_REPORT_BYTES = 32 * MEGABYTE
 
 Digest = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
@@ -42,10 +42,20 @@ class Claim(Message):
     worker: str = Field(max_length=100)
     """A name that this slot keeps over restarts."""
     runtimes: list[str]
+    contents: dict[str, list[str]] = {}
+    """What each of its runtimes holds, as lines for people."""
     runs_uploads: bool
     """False where there is no sandbox and bots are not trusted: it then takes only house bots."""
     isolation: str = Field(max_length=1000)
     """Which guards are in force, or else what is wrong and how to get a sandbox."""
+
+
+class Remote(Message):
+    """A bot that its owner runs. It is dialled with TLS, and pays in wall time."""
+
+    address: str
+    """`HOST:PORT`."""
+    token: str = Field(repr=False)
 
 
 class Job(Message):
@@ -53,10 +63,10 @@ class Job(Message):
     attempt: str
     """The token of this attempt."""
     lease_seconds: float
-    kind: Literal["check", "match"]
-    bots: list[Digest]
-    """By seat for a match; the one bot to be checked for a check."""
-    runtime: str = DEFAULT_RUNTIME
+    kind: Literal["check", "match", "comparison"]
+    bots: list[Digest | Remote]
+    """For a match, by seat. For a check, the one bot. For a comparison, the new version, the old
+    one, and then the opponents that each of them meets in a match of its own."""
     rules: Rules
     limits: Limits
     lenient: bool = False
@@ -100,6 +110,16 @@ class CheckResult(Message):
     """The mean time for a decision, from which the bot's first matches are sized."""
 
 
+class ComparisonResult(Message):
+    """One batch of a comparison: `tables` pairs of games."""
+
+    kind: Literal["comparison"] = "comparison"
+    evidence: Evidence
+    seats: list[SeatReport]
+    """The new version's and the old one's."""
+    seconds: float = Field(ge=0)
+
+
 class Failure(Message):
     """A platform fault: the job is tried again, and no bot is blamed."""
 
@@ -108,4 +128,4 @@ class Failure(Message):
 
 
 class Report(Attempt):
-    result: MatchResult | CheckResult | Failure = Field(discriminator="kind")
+    result: MatchResult | CheckResult | ComparisonResult | Failure = Field(discriminator="kind")

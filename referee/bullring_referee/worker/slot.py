@@ -5,10 +5,11 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from bullring_referee import runtimes
 from bullring_referee.match import MatchCancelled
 from bullring_referee.worker.client import LeaseLost, Refused, SiteClient, SiteError
 from bullring_referee.worker.jobs import JobRunner
-from bullring_referee.worker.protocol import DEFAULT_RUNTIME, Claim, Failure, Job, Report
+from bullring_referee.worker.protocol import Claim, Failure, Job, Report
 
 logger = logging.getLogger(__name__)
 
@@ -18,9 +19,11 @@ _HEARTBEATS_A_LEASE = 4
 class Slot:
     def __init__(self, name: str, site: SiteClient, runner: JobRunner) -> None:
         self._site, self._runner = site, runner
+        contents = runtimes.installed()
         self._claim = Claim(
             worker=name[:100],
-            runtimes=[DEFAULT_RUNTIME],
+            runtimes=list(contents),
+            contents=contents,
             runs_uploads=runner.runs_uploads,
             isolation=runner.isolation[:1000],
         )

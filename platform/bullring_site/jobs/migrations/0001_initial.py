@@ -46,7 +46,7 @@ class Migration(migrations.Migration):
                         choices=[(10, "Check"), (20, "New Version"), (30, "Ladder")]
                     ),
                 ),
-                ("runtime", models.CharField(default="default", max_length=64)),
+                ("runtime", models.CharField(default="python", max_length=64)),
                 ("has_uploads", models.BooleanField()),
                 (
                     "state",

@@ -1,0 +1,5 @@
+"""Commands for starter kits and runtimes."""
+
+import typer
+
+app = typer.Typer()

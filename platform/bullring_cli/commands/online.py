@@ -1,0 +1,5 @@
+"""Commands that talk to a site."""
+
+import typer
+
+app = typer.Typer()

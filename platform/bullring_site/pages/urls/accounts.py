@@ -1,0 +1,18 @@
+from allauth.account import views as allauth
+from django.urls import include, path
+
+from bullring_site.pages import accounts
+
+# allauth's other pages need a mail server.
+_accounts = [
+    path("signup/", allauth.signup, name="account_signup"),
+    path("login/", allauth.login, name="account_login"),
+    path("logout/", allauth.logout, name="account_logout"),
+    path("password/change/", allauth.password_change, name="account_change_password"),
+    path("inactive/", allauth.account_inactive, name="account_inactive"),
+]
+
+routes = [
+    path("setup/<slug:token>/", accounts.setup, name="setup"),
+    path("accounts/", include(_accounts)),
+]
