@@ -59,6 +59,16 @@ FORM_RENDERER = "bullring_site.pages.rendering.FormRenderer"
 ROOT_URLCONF = "bullring_site.urls"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+# Each process has its own. They are apart so that a busy one cannot push out another's entries.
+CACHES = {
+    name: {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "LOCATION": name,
+        "OPTIONS": {"MAX_ENTRIES": entries},
+    }
+    for name, entries in {"default": 5000, "replays": 500, "analysis": 5000}.items()
+}
+
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("uk", "Українська")]
 LOCALE_PATHS = [Path(__file__).parent / "locale"]

@@ -14,6 +14,7 @@ from bullring_site import files
 from bullring_site.leagues.access import current_season
 from bullring_site.matches import recent, replays
 from bullring_site.matches.models import Match, Seat
+from bullring_site.viewer import showcase
 from bullring_site.viewer.frames import game_document
 
 _GAMES_A_PAGE = 32
@@ -62,6 +63,20 @@ def game(request: HttpRequest, slug: str, pk: int, number: int) -> HttpResponse:
         "own_seats": [seat.index for seat in seats if visitor and seat.bot.owner_id == visitor],
     }
     return render(request, "pages/game.html", context)
+
+
+def league_game(request: HttpRequest, slug: str) -> HttpResponse:
+    """A game to show beside other things, as JSON. The answer is 204 until there is one."""
+    season = current_season(slug)
+    if asked := request.GET.get("match"):
+        if not asked.isdecimal() or len(asked) > 18:
+            raise Http404
+        candidates = [_find(slug, int(asked))[0]]
+    else:
+        candidates = showcase.fresh_matches(season)
+    if not candidates:
+        return HttpResponse(status=204)
+    return HttpResponse(showcase.game_json(candidates), content_type="application/json")
 
 
 def replay(request: HttpRequest, slug: str, pk: int) -> HttpResponse:

@@ -131,5 +131,8 @@ def labels() -> dict[str, str]:
         "forfeited": _("Forfeited"),
         "note": _("Note from %(bot)s:"),
         "shared": _("Shared place"),
+        "play": _("Play"),
+        "pause": _("Pause"),
+        "seats": _("Seats"),
         "target": _("Ends at %(target)s"),
     }

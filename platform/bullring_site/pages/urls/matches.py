@@ -9,4 +9,7 @@ _match = [
     path("seats/<int:number>/log", matches.log, name="seat_log"),
 ]
 
-routes = [path("leagues/<slug:slug>/matches/<int:pk>/", include(_match))]
+routes = [
+    path("leagues/<slug:slug>/game", matches.league_game, name="league_game"),
+    path("leagues/<slug:slug>/matches/<int:pk>/", include(_match)),
+]

@@ -48,6 +48,12 @@ export class Cursor extends EventTarget {
     this.#move(this.step === this.last ? 0 : this.step + 1, true);
   }
 
+  /** Play on, after this step has had its time. */
+  resume() {
+    this.isPlaying = this.step < this.last;
+    this.#schedule();
+  }
+
   pause() {
     this.seek(this.step);
   }
