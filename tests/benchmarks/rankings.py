@@ -28,14 +28,14 @@ def coverage(world, runs, seconds_per_game=None):
     for seed in range(runs):
         late = seed % size
         versions = [version for version in range(size) if version != late]
-        ladder = Ladder(world, seed, versions, seconds_per_game or {})
+        ladder = Ladder(world, 1000 + seed, versions, seconds_per_game or {})
         ladder.run(lambda now: len(now.history) >= 5 * size)
         shares["all, after 20 matches a bot"].append(np.mean(list(ladder.covered().values())))
         versions.append(late)
         ladder.run(lambda now, late=late: now.matches[late] >= PROVISIONAL_MATCHES)
         shares["a new bot, after its 10 matches"].append(ladder.covered()[late])
         if seed < runs // 10:
-            ladder.refit_every = 25
+            ladder.refit_every = 50
             ladder.run(lambda now: False)
             shares["all, at rest"].append(np.mean(list(ladder.covered().values())))
     for name, values in shares.items():
@@ -47,7 +47,7 @@ def model():
 
 
 def real():
-    pool = Pool(play_every_line_up(games=100))
+    pool = Pool(play_every_line_up(games=150))
     coverage(pool, runs=400)
     print("  with every third bot at 5 ms a decision, so that its matches are smaller:")
     coverage(pool, runs=400, seconds_per_game=dict.fromkeys(range(0, 12, 3), 45 * 5e-3))

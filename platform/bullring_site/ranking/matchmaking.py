@@ -17,6 +17,8 @@ OVERDUE_SECONDS = 30 * 60
 
 # Beyond this, more doubt earns no more games, or one unratable version would take them all.
 _MAX_SHORTFALL = 10.0
+# Some line-ups are drawn wholly by lot: the fit can even out only company that occurs at all.
+OPEN_SHARE = 2 / 3
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,9 @@ def _by_need(field: Sequence[Contender], rng: Random) -> Iterator[tuple[Contende
     overdue = [each for each in field if each.idle_seconds > OVERDUE_SECONDS and not each.pending]
     for each in sorted(overdue, key=lambda each: -each.idle_seconds):
         yield each, 2.0
+    if rng.random() < OPEN_SHARE:
+        anyone = rng.choice([each for each in field if not _always_forfeits(each)])
+        yield anyone, max(need for _, need in needs)
     # A weighted lottery, since always taking the neediest would repeat it until the next fit.
     yield from sorted(needs, key=lambda pair: rng.expovariate(pair[1]))
 
@@ -86,11 +91,11 @@ def _need(contender: Contender) -> float:
     """From 0 for a settled version to 1 for one about which nothing is known."""
     if contender.matches < PROVISIONAL_MATCHES or contender.planned >= MAX_MATCHES:
         return 0.0
+    if _always_forfeits(contender):
+        return 0.0
     rating = contender.rating
     if rating is None or rating.best_rank is None or rating.provisional:
         return 1 / (1 + contender.pending)
-    if _always_forfeits(contender):
-        return 0.0
     enough = CLEAR_MARGIN if rating.best_rank == rating.worst_rank else CONTESTED_MARGIN
     shortfall = (rating.high - rating.low) / 2 / enough
     if shortfall <= 1:

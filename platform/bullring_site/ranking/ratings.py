@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bullring_site.ranking.balance import match_weights
 from bullring_site.ranking.groups import find_groups, reference_weights
 from bullring_site.ranking.strengths import solve
 from bullring_site.ranking.tallies import Floats, Ints, Tallies, merge_seats
@@ -52,12 +53,14 @@ def fit(tallies: Tallies, field: Collection[int], origin: int | None = None) -> 
     if not entries.ids:
         return {}
     in_field = np.isin(entries.ids, list(field))
-    strengths = solve(entries)
+    established = in_field & (entries.by_version(entries.games > 0) >= PROVISIONAL_MATCHES)
+    weighted = entries.weighted(match_weights(entries, established))
+    strengths = solve(weighted)
     groups = find_groups(strengths, in_field)
-    weights = reference_weights(strengths, groups, in_field)
-    doubt = estimate(entries, strengths, groups, weights)
+    reference = reference_weights(strengths, groups, in_field)
+    doubt = estimate(weighted, strengths, groups, reference)
 
-    centred = strengths.final - (weights @ strengths.played)[groups]
+    centred = strengths.final - (reference @ strengths.played)[groups]
     rated = {entries.ids[index]: index for index in np.flatnonzero(doubt.matches).tolist()}
     zero = centred[rated[origin]] if origin is not None and origin in rated else 0.0
     points = ORIGIN_RATING + POINTS * (centred - zero)

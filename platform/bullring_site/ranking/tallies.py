@@ -1,7 +1,7 @@
 """A season's results, from the rows that the site stores to the arrays that the fit reads."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -47,9 +47,22 @@ class Entries:
     games: Floats
     beaten: Floats
     forfeits: Floats
+    weight: Floats
+    """What `games`, `beaten` and `forfeits` have been multiplied by."""
     own: Ints
     other: Ints
     """With `own`, every ordered pair of entries that share a match."""
+
+    def weighted(self, match_weights: Floats) -> Self:
+        """The same results, with each match counting as many times as its weight."""
+        weight = match_weights[self.match]
+        return replace(
+            self,
+            games=self.games * weight,
+            beaten=self.beaten * weight,
+            forfeits=self.forfeits * weight,
+            weight=self.weight * weight,
+        )
 
     def by_version(self, values: Floats | Flags) -> Floats:
         """Add up one value an entry."""
@@ -108,6 +121,7 @@ def merge_seats(tallies: Tallies) -> Entries:
         games=entry_games,
         beaten=sum_by(entry, beaten, len(keys)) - entry_games * seats * (seats - 1) / 2,
         forfeits=sum_by(entry, forfeits, len(keys)),
+        weight=np.ones(len(keys)),
         own=own,
         other=other,
     )

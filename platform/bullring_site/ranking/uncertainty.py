@@ -22,6 +22,7 @@ from bullring_site.ranking.tallies import Entries, Flags, Floats, Ints
 
 _TAIL = 0.025
 _PAIRS_AMONG_FIVE = 10
+_TINY = np.finfo(np.float64).tiny
 
 
 @dataclass(frozen=True)
@@ -72,30 +73,34 @@ def _gap_variances(covariance: Floats, ranked: Ints) -> Floats:
 
 def _margins(variance: Floats, least: Floats, multipliers: Floats, tail: float) -> Floats:
     # Rounding can leave a variance at or below zero, and zero times infinity is no number.
-    measured = multipliers * np.sqrt(variance.clip(min=np.finfo(np.float64).tiny))
+    measured = multipliers * np.sqrt(variance.clip(min=_TINY))
     margins: Floats = np.maximum(measured, -ndtri(tail) * np.sqrt(least.clip(min=0)))
     return margins
 
 
-def estimate(entries: Entries, strengths: Strengths, groups: Ints, weights: Floats) -> Uncertainty:
-    """`weights` has a row for each group, which averages the versions of its reference."""
-    curvature = information(strengths.played_counts, strengths.played)
-    inverse = inv(curvature)
+def estimate(
+    entries: Entries, strengths: Strengths, groups: Ints, reference: Floats
+) -> Uncertainty:
+    """`reference` has a row for each group: the average that its versions are measured from."""
+    inverse = inv(information(strengths.played_counts, strengths.played))
     influence = _influence(strengths, inverse)
     shared, alone = np.hsplit(influence, [len(groups)])
-    shared -= (weights @ inverse)[groups]
+    shared -= (reference @ inverse)[groups]
 
     surprises = _surprises(entries, strengths)
     spread = (surprises.T @ surprises).toarray()
     # The prior is one more observation, and the only doubt left about a version that never lost.
     spread[np.diag_indices_from(spread)] += PRIOR_PRECISION
 
-    sizes = entries.by_entry(entries.played_pairs() + entries.forfeited_pairs())
+    counts = entries.played_pairs()
+    luck = information(entries.by_opponent(counts * entries.weight[entries.own]), strengths.played)
+    sizes = entries.by_entry(counts + entries.forfeited_pairs())
     return Uncertainty(
         covariance=influence @ spread @ influence.T,
-        least_covariance=shared @ curvature @ shared.T + np.diag(alone.sum(axis=1)),
+        least_covariance=shared @ luck @ shared.T + np.diag(alone.sum(axis=1)),
         matches=entries.by_version(sizes > 0).astype(np.intp),
-        effective_matches=entries.by_version(sizes) ** 2 / entries.by_version(sizes**2).clip(min=1),
+        effective_matches=entries.by_version(sizes) ** 2
+        / entries.by_version(sizes**2).clip(min=_TINY),
     )
 
 

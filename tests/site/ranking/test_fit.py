@@ -131,6 +131,13 @@ def test_an_old_version_links_the_field_but_takes_no_place():
     assert ratings[1].rating + ratings[2].rating == pytest.approx(2000)
 
 
+def test_meeting_one_opponent_more_often_does_not_tilt_the_ratings():
+    # Three equals: 1 usually beats 2, which usually beats 3, which usually beats 1.
+    rows = duels(1, 2, [70] * 30) + duels(2, 3, [70] * 10, first=30)
+    rows += duels(3, 1, [70] * 10, first=40)
+    assert [each.rating for each in rate(rows).values()] == pytest.approx([1000] * 3, abs=2)
+
+
 def test_groups_that_never_met_are_named_and_not_ordered():
     rows = duels(1, 2, [99] * 10) + duels(3, 4, [70] * 10, first=10)
     rows += duels(4, 5, [70] * 10, first=20) + forfeited(1, 3, 1, [30])

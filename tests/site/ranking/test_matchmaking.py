@@ -65,8 +65,9 @@ def test_queued_matches_count_towards_a_new_versions_ten():
 
 def test_doubt_at_the_top_gets_more_matches_than_doubt_at_the_bottom():
     field = [veteran(1, 20, (1, 3)), veteran(2, 20, (16, 18)), veteran(3)]
-    chosen = Counter(each.focus for each in line_ups(field, 1000))
-    assert chosen[1] > 3 * chosen[2] > 0 == chosen[3]
+    chosen = Counter(each.focus for each in line_ups(field, 5000))
+    assert chosen[1] > 1.4 * chosen[2]
+    assert chosen[2] > 1.15 * chosen[3] > 0
 
 
 def test_opponents_and_seats_are_uniform():
