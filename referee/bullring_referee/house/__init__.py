@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bullring_referee.bundles import Bundle, BundleError, read_path
 
-NAMES = ("random", "highest", "greedy")
+NAMES = ("random", "highest", "greedy", "montecarlo")
 
 
 @cache
