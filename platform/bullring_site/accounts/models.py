@@ -15,3 +15,16 @@ class SetupToken(models.Model):
 
     def __str__(self) -> str:
         return f"setup token {self.pk}"
+
+
+class PersonalToken(models.Model):
+    """Stands for its user in the API. Revoking it deletes it."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=64)
+    hash = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    used_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.name

@@ -4,8 +4,10 @@ from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Lower
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from bullring_referee.bundles.manifest import DEFAULT_RUNTIME
 from bullring_site.accounts.models import User
 from bullring_site.leagues.models import League, Season
 
@@ -20,6 +22,8 @@ class Bot(models.Model):
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="bots"
     )
     """None for a house bot."""
+    is_remote = models.BooleanField(default=False)
+    retired_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint("league", Lower("name"), name="bot_name")]
@@ -36,8 +40,20 @@ class Bot(models.Model):
         return self.name.startswith(HOUSE_PREFIX)
 
     def confides_in(self, visitor: User | AnonymousUser) -> bool:
-        """Whether the visitor may read its logs, notes and the sentences for its faults."""
+        """Whether the visitor may manage it, and read its files, logs and notes."""
         return isinstance(visitor, User) and (visitor.is_admin or visitor.pk == self.owner_id)
+
+
+class Remote(models.Model):
+    """Where a remote bot is dialled. Apart from `Bot`, so that no page loads it by the way."""
+
+    bot = models.OneToOneField(Bot, models.CASCADE, primary_key=True, related_name="remote")
+    address = models.CharField(max_length=300)
+    token = models.CharField(max_length=200)
+    """Not a hash, because workers must send it."""
+
+    def __str__(self) -> str:
+        return self.address
 
 
 class Version(models.Model):
@@ -46,11 +62,14 @@ class Version(models.Model):
         ACCEPTED = "accepted", _("Accepted")
         REJECTED = "rejected", _("Rejected")
         UNCHECKED = "unchecked", _("Could not be checked")
+        REMOTE = "remote", _("Remote")
+        """A remote bot's only version. It has no files, and its entry is never active."""
 
     bot = models.ForeignKey(Bot, models.CASCADE, related_name="versions")
     number = models.PositiveIntegerField()
     digest = models.CharField(max_length=64, db_index=True)
     bundle = models.FileField(max_length=200)
+    runtime = models.CharField(max_length=64, blank=True, default=DEFAULT_RUNTIME)
     uploaded_at = models.DateTimeField()
     """The latest time that these files were uploaded."""
 
@@ -76,11 +95,20 @@ class Version(models.Model):
 class Entry(models.Model):
     """A version in a season: what takes seats and has a rating."""
 
+    class Benched(models.TextChoices):
+        FAULTS = "faults", _("Benched")
+        REVIEW = "review", _("Benched for review")
+
     season = models.ForeignKey(Season, models.CASCADE, related_name="entries")
     bot = models.ForeignKey(Bot, models.CASCADE, related_name="entries")
     version = models.ForeignKey(Version, models.CASCADE, related_name="entries")
     is_active = models.BooleanField(default=False)
     """Whether this is the bot's version on the leaderboard."""
+    chosen_at = models.DateTimeField(default=timezone.now)
+    """When it was last uploaded or rolled back to. Only a bot's latest choice can be active."""
+    benched = models.CharField(max_length=16, choices=Benched, blank=True)
+    judged_since = models.DateTimeField(default=timezone.now)
+    """What went wrong before this does not count towards benching it."""
     matches = models.PositiveIntegerField(default=0)
     idle_since = models.DateTimeField(auto_now_add=True)
 

@@ -31,7 +31,7 @@ class StaleAttemptError(Exception):
 
 @transaction.atomic
 def claim(worker: Worker) -> protocol.Job | None:
-    jobs = claimable(worker.runtimes, runs_uploads=worker.runs_uploads)
+    jobs = claimable([worker])
     job = jobs.select_for_update(skip_locked=True).first()
     if job is None:
         return None

@@ -1,3 +1,5 @@
+from collections.abc import Iterable
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -5,7 +7,7 @@ from django.utils import timezone
 from bullring_referee.bundles.manifest import DEFAULT_RUNTIME
 from bullring_site.bots.models import Version
 from bullring_site.leagues.models import Season
-from bullring_site.matches.models import Match
+from bullring_site.matches.models import Batch, Match
 
 
 class WorkerToken(models.Model):
@@ -31,6 +33,7 @@ class Worker(models.Model):
     token = models.ForeignKey(WorkerToken, models.PROTECT, related_name="workers")
     name = models.TextField()
     runtimes = models.JSONField()
+    contents = models.JSONField(default=dict)
     runs_uploads = models.BooleanField()
     isolation = models.TextField()
     seen_at = models.DateTimeField(db_index=True)
@@ -41,9 +44,12 @@ class Worker(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def can_run(self, runtimes: Iterable[str], *, has_uploads: bool) -> bool:
+        return set(runtimes) <= set(self.runtimes) and (self.runs_uploads or not has_uploads)
+
 
 class Job(models.Model):
-    """The check of a version, or a match."""
+    """The check of a version, a match, or a batch of a comparison."""
 
     class State(models.TextChoices):
         WAITING = "waiting"
@@ -57,14 +63,17 @@ class Job(models.Model):
         CHECK = 10
         NEW_VERSION = 20
         LADDER = 30
+        """Also comparisons and unrated matches, which so take turns with the ladder."""
 
     season = models.ForeignKey(Season, models.CASCADE, related_name="jobs")
     version = models.ForeignKey(Version, models.CASCADE, null=True, related_name="checks")
     match = models.OneToOneField(Match, models.CASCADE, null=True, related_name="job")
+    batch = models.OneToOneField(Batch, models.CASCADE, null=True, related_name="job")
     priority = models.PositiveSmallIntegerField(choices=Priority)
-    runtime = models.CharField(max_length=64, default=DEFAULT_RUNTIME)
+    runtimes = models.TextField(default=DEFAULT_RUNTIME)
+    """All that its bots need: sorted, with spaces between."""
     has_uploads = models.BooleanField()
-    """False if only house bots take part."""
+    """False if only house bots and remote ones take part."""
 
     state = models.CharField(max_length=16, choices=State, default=State.WAITING)
     due_at = models.DateTimeField(default=timezone.now)
@@ -75,9 +84,10 @@ class Job(models.Model):
         indexes = [models.Index(fields=["state", "priority", "id"], name="job_queue")]
         constraints = [
             models.CheckConstraint(
-                condition=Q(version__isnull=True, match__isnull=False)
-                | Q(version__isnull=False, match__isnull=True),
-                name="job_is_check_or_match",
+                condition=Q(version__isnull=False, match__isnull=True, batch__isnull=True)
+                | Q(version__isnull=True, match__isnull=False, batch__isnull=True)
+                | Q(version__isnull=True, match__isnull=True, batch__isnull=False),
+                name="job_has_one_kind",
             )
         ]
 

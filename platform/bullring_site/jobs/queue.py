@@ -1,14 +1,14 @@
 """Putting jobs in the queue. Callers hold a transaction and the season's lock."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from bullring_site.bots.models import Entry, Version
-from bullring_site.jobs.models import OPEN_STATES, Job
+from bullring_site.jobs.models import OPEN_STATES, Job, Worker
 from bullring_site.leagues.models import Season
-from bullring_site.matches.models import Match, Seat
+from bullring_site.matches.models import Batch, Comparison, Match, Seat
 
 
 def queue_check(season: Season, version: Version) -> None:
@@ -18,25 +18,51 @@ def queue_check(season: Season, version: Version) -> None:
     version.state, version.problem = Version.State.CHECKING, ""
     version.save(update_fields=["state", "problem"])
     Job.objects.create(
-        season=season, version=version, priority=Job.Priority.CHECK, has_uploads=True
+        season=season,
+        version=version,
+        priority=Job.Priority.CHECK,
+        runtimes=_runtimes([version]),
+        has_uploads=True,
     )
 
 
-def queue_match(season: Season, line_up: Sequence[Entry], games: int, priority: int) -> Job:
-    match = Match.objects.create(season=season, games=games)
+def queue_match(
+    season: Season, line_up: Sequence[Entry], games: int, priority: int, *, is_rated: bool = True
+) -> Job:
+    match = Match.objects.create(season=season, games=games, is_rated=is_rated)
     Seat.objects.bulk_create(
         Seat(match=match, index=index, entry=entry, bot=entry.bot)
         for index, entry in enumerate(line_up)
     )
-    has_uploads = not all(entry.bot.is_house for entry in line_up)
     return Job.objects.create(
-        season=season, match=match, priority=priority, has_uploads=has_uploads
+        season=season,
+        match=match,
+        priority=priority,
+        runtimes=_runtimes(entry.version for entry in line_up),
+        has_uploads=not all(entry.bot.is_house or entry.bot.is_remote for entry in line_up),
     )
 
 
-def claimable(runtimes: Sequence[str], *, runs_uploads: bool) -> QuerySet[Job]:
-    """The jobs that such a worker could start now, the most urgent first."""
-    jobs = Job.objects.filter(
-        state=Job.State.WAITING, due_at__lte=timezone.now(), runtime__in=runtimes
+def queue_batch(comparison: Comparison, opponents: Sequence[Version], games: int) -> Job:
+    digests = [version.digest for version in opponents]
+    return Job.objects.create(
+        season=comparison.season,
+        batch=Batch.objects.create(comparison=comparison, opponents=digests, games=games),
+        priority=Job.Priority.LADDER,
+        runtimes=_runtimes([comparison.new, comparison.old, *opponents]),
+        has_uploads=True,
     )
-    return (jobs if runs_uploads else jobs.filter(has_uploads=False)).order_by("priority", "pk")
+
+
+def claimable(workers: Sequence[Worker]) -> QuerySet[Job]:
+    """The jobs that one of these workers could start now, the most urgent first."""
+    jobs = Job.objects.filter(state=Job.State.WAITING, due_at__lte=timezone.now())
+    possible = Q(pk__in=[])
+    for runtimes, has_uploads in jobs.values_list("runtimes", "has_uploads").distinct():
+        if any(each.can_run(runtimes.split(), has_uploads=has_uploads) for each in workers):
+            possible |= Q(runtimes=runtimes, has_uploads=has_uploads)
+    return jobs.filter(possible).order_by("priority", "pk")
+
+
+def _runtimes(versions: Iterable[Version]) -> str:
+    return " ".join(sorted({version.runtime for version in versions if version.runtime}))

@@ -1,6 +1,7 @@
 """Who may take jobs, and who has lately asked for one."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -10,7 +11,6 @@ from django.db import IntegrityError, transaction
 from django.db.models import Max
 from django.utils import timezone
 
-from bullring_referee.bundles.manifest import DEFAULT_RUNTIME
 from bullring_referee.text import printable
 from bullring_referee.worker.protocol import Claim
 from bullring_site.jobs import leases
@@ -24,7 +24,7 @@ RECENT_SECONDS = 60
 
 @dataclass(frozen=True)
 class Fleet:
-    """The workers seen lately that have the default runtime, the latest first."""
+    """The workers seen lately, the latest first."""
 
     workers: list[Worker]
 
@@ -32,12 +32,27 @@ class Fleet:
     def runs_uploads(self) -> bool:
         return any(worker.runs_uploads for worker in self.workers)
 
+    def can_run(self, runtimes: Iterable[str], *, has_uploads: bool) -> bool:
+        """Whether any one worker could run a job with these needs."""
+        needed = set(runtimes)
+        return any(worker.can_run(needed, has_uploads=has_uploads) for worker in self.workers)
+
+    def ablest(self) -> list[Worker]:
+        """One of each sort, leaving out a sort if another can run all that it can."""
+        found: list[Worker] = []
+        for each in sorted(
+            self.workers, key=lambda one: -len(set(one.runtimes)) - one.runs_uploads
+        ):
+            if not Fleet(found).can_run(each.runtimes, has_uploads=each.runs_uploads):
+                found.append(each)
+        return found
+
 
 def fleet() -> Fleet:
     # A busy worker is heard only through its heartbeats, which may be a lease apart.
     since = timezone.now() - timedelta(seconds=max(RECENT_SECONDS, settings.LEASE_SECONDS))
     seen = Worker.objects.filter(seen_at__gte=since, token__revoked_at=None).order_by("-seen_at")
-    return Fleet([worker for worker in seen if DEFAULT_RUNTIME in worker.runtimes])
+    return Fleet(list(seen))
 
 
 def note_worker(token: WorkerToken, claim: Claim) -> Worker:
@@ -45,6 +60,10 @@ def note_worker(token: WorkerToken, claim: Claim) -> Worker:
         name=printable(claim.worker),
         defaults={
             "runtimes": [printable(runtime) for runtime in claim.runtimes],
+            "contents": {
+                printable(runtime): [printable(line) for line in lines]
+                for runtime, lines in claim.contents.items()
+            },
             "runs_uploads": claim.runs_uploads,
             "isolation": printable(claim.isolation),
             "seen_at": timezone.now(),

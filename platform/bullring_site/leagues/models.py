@@ -45,6 +45,13 @@ class Season(models.Model):
     memory_mb = models.PositiveIntegerField()
     upload_mb = models.PositiveIntegerField()
 
+    runtimes = models.JSONField(default=list)
+    """Those that it takes. If empty, all that workers offer."""
+    allows_remote_bots = models.BooleanField(default=False)
+    comparisons_a_day = models.PositiveSmallIntegerField(default=10)
+    """For each owner, like the next."""
+    unrated_matches_a_day = models.PositiveSmallIntegerField(default=20)
+
     revision = models.PositiveBigIntegerField(default=0)
     """Goes up whenever the results or the field change."""
     fitted_revision = models.PositiveBigIntegerField(default=0)

@@ -1,13 +1,21 @@
-from django.db import models
-from django.urls import reverse
+from typing import Self
 
-from bullring_site.bots.models import Bot, Entry
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from bullring_referee.comparison import Evidence
+from bullring_site.bots.models import Bot, Entry, Version
 from bullring_site.leagues.models import Season
 
 
 class Match(models.Model):
     season = models.ForeignKey(Season, models.CASCADE, related_name="matches", db_index=False)
     games = models.PositiveIntegerField()
+    is_rated = models.BooleanField(default=True)
+    created_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True)
     """None until its result counts. The fields below, and its seats' tallies, are set with it."""
     clean_games = models.PositiveIntegerField(default=0)
@@ -23,6 +31,12 @@ class Match(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("match", args=[self.season.league.slug, self.pk])
+
+
+class SeatQuerySet(models.QuerySet["Seat"]):
+    def rated(self) -> Self:
+        """Those of finished matches that count in the ratings."""
+        return self.filter(match__is_rated=True, match__finished_at__isnull=False)
 
 
 class Seat(models.Model):
@@ -48,12 +62,21 @@ class Seat(models.Model):
     problem = models.TextField(blank=True)
     log = models.FileField(max_length=200, blank=True)
     notes = models.FileField(max_length=200, blank=True)
+    first_fault = models.JSONField(null=True)
+    """A `faults.Position`, as a dictionary."""
+    bot_seed = models.CharField(max_length=20, blank=True)
+    """In decimal, since no integer column holds 64 unsigned bits."""
+
+    objects = SeatQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["match", "index"], name="seat_index")]
         indexes = [
             models.Index(fields=["bot", "-match"], name="seat_recent_of_bot"),
             models.Index(fields=["entry", "-match"], name="seat_recent_of_entry"),
+            models.Index(
+                fields=["bot", "-match"], condition=Q(faulted_games__gt=0), name="seat_faults"
+            ),
         ]
 
     def __str__(self) -> str:
@@ -78,3 +101,55 @@ class Seat(models.Model):
     @property
     def decision_seconds(self) -> float | None:
         return self.seconds / self.decisions if self.decisions else None
+
+
+class Comparison(models.Model):
+    """Two versions of one bot on the same deals, unrated, and seen only by whom it confides in."""
+
+    class State(models.TextChoices):
+        RUNNING = "running", _("Running")
+        FINISHED = "finished", _("Finished")
+        STOPPED = "stopped", _("Stopped")
+        FAILED = "failed", _("Failed")
+
+    season = models.ForeignKey(Season, models.CASCADE, related_name="comparisons")
+    bot = models.ForeignKey(Bot, models.CASCADE, related_name="comparisons")
+    new = models.ForeignKey(Version, models.CASCADE, related_name="+")
+    old = models.ForeignKey(Version, models.CASCADE, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    idle_since = models.DateTimeField(default=timezone.now)
+    state = models.CharField(max_length=16, choices=State, default=State.RUNNING, db_index=True)
+    verdict = models.CharField(max_length=16, default="undecided")
+
+    # Sums over the batches that have been played.
+    line_ups = models.PositiveIntegerField(default=0)
+    games = models.PositiveIntegerField(default=0)
+    total = models.FloatField(default=0)
+    squares = models.FloatField(default=0)
+    seconds = models.FloatField(default=0)
+
+    new_problem = models.TextField(blank=True)
+    """The sentence for that version's first fault, like the next."""
+    old_problem = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"comparison {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("comparison", args=[self.bot.league.slug, self.bot.name, self.pk])
+
+    @property
+    def evidence(self) -> Evidence:
+        return Evidence(self.games, self.total, self.squares)
+
+
+class Batch(models.Model):
+    """The part of a comparison that one job plays, against one line-up."""
+
+    comparison = models.ForeignKey(Comparison, models.CASCADE, related_name="batches")
+    opponents = models.JSONField()
+    """Their digests."""
+    games = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return f"batch {self.pk} of comparison {self.comparison_id}"

@@ -12,7 +12,6 @@ from django.db import Error as DatabaseError
 from django.db import close_old_connections, connection
 from django.db.models import F
 
-from bullring_referee.bundles.manifest import DEFAULT_RUNTIME
 from bullring_referee.worker.broker import BrokerError, Doorbell
 from bullring_site.jobs import leases, workers
 from bullring_site.jobs.queue import claimable
@@ -85,7 +84,7 @@ class Scheduler:
 
     def _wake(self) -> None:
         fleet = workers.fleet()
-        wake_ups = claimable([DEFAULT_RUNTIME], runs_uploads=fleet.runs_uploads).count()
+        wake_ups = claimable(fleet.workers).count()
         # An idle worker speaks only when woken, and must be heard to be planned for.
         if not fleet.workers or self._is_due("roll call"):
             wake_ups = max(wake_ups, len(fleet.workers) + 1)

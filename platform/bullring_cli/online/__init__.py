@@ -1,0 +1,1 @@
+"""The site from a terminal, through its public API."""

@@ -1,0 +1,69 @@
+"""Finding a league, and what it asks of bots."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from bullring.engine import Rules
+from bullring_cli.errors import CommandError
+from bullring_cli.online.client import Site, site_address
+from bullring_cli.online.credentials import logged_in
+from bullring_referee.limits import Limits
+
+_SLUG = r"[A-Za-z0-9_-]+"
+
+
+@dataclass(frozen=True)
+class Terms:
+    rules: Rules
+    limits: Limits
+    lenient: bool
+    upload_bytes: int
+    runtimes: list[str]
+
+
+def league_terms(league: str) -> Terms:
+    """`league` is a slug on the site that the user is logged in to, or any league's URL."""
+    site = Site(site_address(league)) if "://" in league else logged_in()
+    found = find_league(site, league)
+    try:
+        return Terms(
+            rules=Rules(**found["rules"]),
+            limits=Limits(**found["limits"]),
+            lenient=found["lenient"],
+            upload_bytes=found["upload_bytes"],
+            runtimes=found["runtimes"],
+        )
+    except (KeyError, TypeError, ValueError) as error:
+        raise CommandError(
+            f"this release cannot play by that league's terms ({error}). Upgrade Bullring."
+        ) from None
+
+
+def find_league(site: Site, league: str | None) -> Any:
+    """The API's account of it. With no name, the site's only league."""
+    if league is not None:
+        return site.get(f"/leagues/{slug_of(site, league)}")
+    leagues = list(site.items("/leagues"))
+    if not leagues:
+        raise CommandError(f"{site.address} has no league yet.")
+    if len(leagues) > 1:
+        slugs = ", ".join(each["slug"] for each in leagues)
+        raise CommandError(f"say which league, with --league: {slugs}.")
+    return leagues[0]
+
+
+def slug_of(site: Site, league: str) -> str:
+    if re.fullmatch(_SLUG, league):
+        return league
+    found = re.match(rf"\w+://[^/]+(?:/api/v1)?/leagues/({_SLUG})(?:[/?#]|$)", league)
+    if not found:
+        raise CommandError(
+            "name a league by its slug, like demo, or by its URL, like "
+            "https://bots.example.org/leagues/demo/."
+        )
+    if site_address(league) != site.address:
+        raise CommandError(
+            f"that league is on {site_address(league)}, and you are logged in to {site.address}."
+        )
+    return found[1]

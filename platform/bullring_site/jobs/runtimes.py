@@ -1,0 +1,35 @@
+"""The runtimes that workers offer, and those that a league takes."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.utils import timezone
+
+from bullring_referee.bundles.manifest import DEFAULT_RUNTIME
+from bullring_site.jobs.models import Worker
+from bullring_site.leagues.models import Season
+
+REMEMBERED = timedelta(days=7)
+"""So that an upload is held, not refused, while the worker with its runtime is away."""
+
+
+@dataclass(frozen=True)
+class Runtime:
+    name: str
+    contents: list[str]
+    """As the worker that was heard from last describes it."""
+
+
+def offered() -> list[Runtime]:
+    """By name. The default one is there even before any worker has spoken."""
+    since = timezone.now() - REMEMBERED
+    workers = Worker.objects.filter(seen_at__gte=since, token__revoked_at=None).order_by("seen_at")
+    found: dict[str, list[str]] = {DEFAULT_RUNTIME: []}
+    for names, contents in workers.values_list("runtimes", "contents"):
+        found |= {name: contents.get(name, []) for name in names}
+    return [Runtime(name, found[name]) for name in sorted(found)]
+
+
+def taken_by(season: Season, on_offer: list[Runtime] | None = None) -> list[str]:
+    """Pass `offered()` when asking about many seasons."""
+    return list(season.runtimes or (runtime.name for runtime in on_offer or offered()))
