@@ -116,6 +116,18 @@ class Cgroup:
     def ran_out_of_memory(self) -> bool:
         return re.search(rb"oom_kill [1-9]", os.pread(self._events, 512, 0)) is not None
 
+    def peak_memory_bytes(self) -> int:
+        """Less the files read from disk, which the kernel drops before it enforces the cap."""
+        assert self.homes.memory
+        folder = self._folders[self.homes.memory]
+        # Version 2 has kept a peak only since Linux 5.19.
+        counters = (folder / f"memory.{name}" for name in ("max_usage_in_bytes", "peak", "current"))
+        peak = int(next(filter(Path.exists, counters)).read_text())
+        cached = re.findall(
+            r"^(?:in)?active_file (\d+)", (folder / "memory.stat").read_text(), re.M
+        )
+        return max(0, peak - sum(map(int, cached)))
+
     def _cap_memory(self, home: Home, size: int) -> None:
         folder = self._folders[home]
         if home.version == 2:

@@ -64,6 +64,12 @@ class Guest(Protocol):
     def cpu_seconds(self) -> float:
         """CPU time used by the whole tree so far. It never decreases, and is cheap to read."""
 
+    def peak_memory_bytes(self) -> int:
+        """The most memory that the tree has held, as its cap counts it. Kept after its end.
+
+        Without a memory cgroup this is the most seen by any `poll`, so a brief spike can be missed.
+        """
+
     def is_awake(self) -> bool:
         """Whether any of its threads is running or waiting for a core."""
 

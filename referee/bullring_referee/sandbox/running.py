@@ -22,6 +22,7 @@ class RunningGuest(ABC):
         self._closing = threading.Lock()
         self._address: str | None = None
         self._cpu = 0.0
+        self._peak_memory = 0
         self._exit: Exit | None = None
         self._last_line: str | None = None
 
@@ -36,6 +37,12 @@ class RunningGuest(ABC):
             if self._exit is None:
                 self._cpu = max(self._cpu, self._measure_cpu())
             return self._cpu
+
+    def peak_memory_bytes(self) -> int:
+        with self._lock:
+            if self._exit is None:
+                self._peak_memory = max(self._peak_memory, self._measure_peak_memory())
+            return self._peak_memory
 
     def is_awake(self) -> bool:
         with self._lock:
@@ -59,6 +66,7 @@ class RunningGuest(ABC):
 
     def _finish(self, ending: Exit, last_line: str | None = None) -> None:
         self.cpu_seconds()
+        self.peak_memory_bytes()
         self._exit = ending
         self._last_line = last_line
         self._end_tree()
@@ -68,6 +76,9 @@ class RunningGuest(ABC):
 
     @abstractmethod
     def _measure_cpu(self) -> float: ...
+
+    @abstractmethod
+    def _measure_peak_memory(self) -> int: ...
 
     @abstractmethod
     def _is_runnable(self) -> bool: ...

@@ -71,6 +71,14 @@ class SandboxedGuest(RunningGuest):
             return self._cgroup.cpu_seconds()
         return self._current_tree().cpu_seconds()
 
+    def _measure_peak_memory(self) -> int:
+        if self._cgroup.homes.memory:
+            return self._cgroup.peak_memory_bytes()
+        return self._current_tree().peak_bytes() + self._bytes_in_files()
+
+    def _bytes_in_files(self) -> int:
+        return sum(map(_bytes_used, self._scratch.values()))
+
     def _is_runnable(self) -> bool:
         return any(procfs.is_runnable(f"{self._proc}/{pid}") for pid in procfs.pids(self._proc))
 
@@ -90,8 +98,7 @@ class SandboxedGuest(RunningGuest):
     def _is_out_of_memory(self) -> bool:
         if self._cgroup.homes.memory:
             return self._cgroup.ran_out_of_memory()
-        in_files = sum(map(_bytes_used, self._scratch.values()))
-        return self._current_tree().holds_more_than(self._memory_bytes - in_files)
+        return self._current_tree().holds_more_than(self._memory_bytes - self._bytes_in_files())
 
     def _current_tree(self) -> ProcessTree:
         """The sandbox's own /proc tells cheaply whether a scan of the host's is due."""

@@ -19,6 +19,8 @@ class ProcessTree:
         self._root = root
         self._used: dict[psutil.Process, float] = {}
         self._departed = 0.0
+        self._most_resident = 0
+        self._peak = 0
 
     def scan(self) -> None:
         """Look for new members. This lists every process on the host, so it is not cheap."""
@@ -44,12 +46,25 @@ class ProcessTree:
         return max(last_seen, living + reaped)
 
     def holds_more_than(self, limit: int) -> bool:
+        return self._look_at_memory() > limit and self._held_bytes() > limit
+
+    def peak_bytes(self) -> int:
+        """The most that it held at any look, this one included."""
+        self._look_at_memory()
+        return self._peak
+
+    def _look_at_memory(self) -> int:
+        """A quick upper bound on its memory. The slow, exact measure is taken only on growth."""
+        resident = sum(map(_resident_bytes, self.members))
+        if resident > self._most_resident:
+            self._most_resident = resident
+            self._peak = max(self._peak, self._held_bytes())
+        return resident
+
+    def _held_bytes(self) -> int:
         if sys.platform != "linux":
-            return sum(map(_resident_bytes, self.members)) > limit
-        return all(
-            sum(measure(f"/proc/{member.pid}") for member in self.members) > limit
-            for measure in (procfs.resident_bytes, procfs.proportional_bytes)
-        )
+            return sum(map(_resident_bytes, self.members))
+        return sum(procfs.proportional_bytes(f"/proc/{member.pid}") for member in self.members)
 
     def kill(self) -> None:
         for member in self.members:
@@ -71,6 +86,8 @@ def _fine_cpu_seconds(pid: int) -> float | None:
 
 
 def _resident_bytes(process: psutil.Process) -> int:
+    if sys.platform == "linux":
+        return procfs.resident_bytes(f"/proc/{process.pid}")
     try:
         return process.memory_info().rss
     except psutil.Error:

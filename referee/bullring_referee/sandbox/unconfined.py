@@ -67,6 +67,9 @@ class BareGuest(RunningGuest):
     def _measure_cpu(self) -> float:
         return self._current_tree().cpu_seconds()
 
+    def _measure_peak_memory(self) -> int:
+        return self._current_tree().peak_bytes()
+
     def _is_runnable(self) -> bool:
         if sys.platform == "linux":
             members = self._current_tree().members

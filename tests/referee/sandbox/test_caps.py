@@ -105,3 +105,15 @@ def test_scratch_folders_fill_up(sandbox, folder, size):
     _, log = sandbox.run(sh(script))
     assert "full" in log
     assert "No space left" in log
+
+
+def test_the_peak_of_memory_is_known_after_the_guest_has_ended(each):
+    script = """
+        import time
+        ballast = b"x" * (80 << 20)
+        print("full")
+        time.sleep(120)
+    """
+    guest, _ = each.start_until("full", python(script))
+    guest.close()
+    assert 80 * MB <= guest.peak_memory_bytes() < 130 * MB
