@@ -1,19 +1,27 @@
-"""The home page, a league's page, and making a league."""
+"""The home page, a league's page and its projector page, and making a league."""
+
+from collections.abc import Sequence
+from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from bullring_site.bots.models import Entry
 from bullring_site.jobs.workers import fleet
 from bullring_site.leagues.access import current_season, current_seasons, may_create_leagues
+from bullring_site.leagues.models import Season
 from bullring_site.leagues.services import create_league
 from bullring_site.matches import recent
 from bullring_site.pages.forms import LeagueForm
-from bullring_site.pages.scale import bars
-from bullring_site.ratings.standings import leaders, standings, unrated
+from bullring_site.pages.scale import Axis, Bar
+from bullring_site.ratings.standings import field, leaders
 
-_LEADERS = 3
+_LEADERS = 5
+BOTS_A_PAGE = 50
+PROJECTED = 10
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -21,6 +29,8 @@ def home(request: HttpRequest) -> HttpResponse:
     top = leaders(seasons, _LEADERS)
     context = {
         "leagues": [(season, top[season.pk]) for season in seasons],
+        # The first league with a result, or else the first that may get one.
+        "featured": min(seasons, key=lambda season: not top[season.pk], default=None),
         "may_create": may_create_leagues(request.user),
     }
     return render(request, "pages/home.html", context)
@@ -28,18 +38,27 @@ def home(request: HttpRequest) -> HttpResponse:
 
 def league(request: HttpRequest, slug: str) -> HttpResponse:
     season = current_season(slug)
-    ratings = list(standings(season))
     own = request.user.pk
     context = {
         "league": season.league,
         "season": season,
-        "standings": list(zip(ratings, bars(ratings), strict=True)),
-        "unrated": unrated(season),
+        **_leaderboard(season, request.GET.get("page"), own),
         "own_bots": season.league.bots.filter(owner=own).order_by("name") if own else (),
         "matches": recent.in_season(season),
         "fleet": fleet(),
     }
     return render(request, "pages/league.html", context)
+
+
+def projector(request: HttpRequest, slug: str) -> HttpResponse:
+    season = current_season(slug)
+    page = Paginator(field(season), PROJECTED).page(1)
+    context = {
+        "league": season.league,
+        "rows": _with_bars(list(page)),
+        "others": page.paginator.count - len(page),
+    }
+    return render(request, "pages/projector.html", context)
 
 
 @login_required
@@ -52,3 +71,23 @@ def new_league(request: HttpRequest) -> HttpResponse:
         season = create_league(data["name"], form.rules(), lenient=data["faults"] == "lenient")
         return redirect(season.league)
     return render(request, "pages/new_league.html", {"form": form})
+
+
+def _leaderboard(season: Season, number: str | None, owner: int | None) -> dict[str, Any]:
+    """One page of it, with the owner's bots that are on other pages."""
+    page = Paginator(field(season), BOTS_A_PAGE).get_page(number)
+    shown = list(page)
+    own = field(season).filter(bot__owner=owner) if owner and page.has_other_pages() else ()
+    rows = _with_bars([*shown, *(entry for entry in own if entry not in shown)])
+    return {
+        "page": page,
+        "page_numbers": list(page.paginator.get_elided_page_range(page.number, on_each_side=1)),
+        "rows": rows[: len(shown)],
+        "own_rows": rows[len(shown) :],
+    }
+
+
+def _with_bars(entries: Sequence[Entry]) -> list[tuple[Entry, Bar | None]]:
+    ratings = {entry: entry.rating for entry in entries if hasattr(entry, "rating")}
+    axis = Axis(list(ratings.values()))
+    return [(entry, axis.bar(ratings[entry]) if entry in ratings else None) for entry in entries]

@@ -1,11 +1,22 @@
-"""Draws ratings' intervals against one axis."""
+"""Places ratings and their intervals along one axis."""
 
+import math
 from collections.abc import Sequence
-from typing import NamedTuple
-
-from bullring_site.ratings.models import Rating
+from typing import NamedTuple, Protocol
 
 _MIN_SPAN = 50.0
+_MAX_TICKS = 6
+
+
+class Estimate(Protocol):
+    @property
+    def rating(self) -> float: ...
+    @property
+    def low(self) -> float: ...
+    @property
+    def high(self) -> float: ...
+    @property
+    def provisional(self) -> bool: ...
 
 
 class Bar(NamedTuple):
@@ -16,15 +27,32 @@ class Bar(NamedTuple):
     high: str
 
 
-def bars(ratings: Sequence[Rating]) -> list[Bar]:
+class Axis:
     """A provisional interval runs off the ends, since it may be wide enough to flatten the rest."""
-    points = [rating.rating for rating in ratings]
-    points += [end for each in ratings if not each.provisional for end in (each.low, each.high)]
-    least, most = min(points, default=0), max(points, default=0)
-    span = 1.15 * max(most - least, _MIN_SPAN)
 
-    def position(value: float) -> str:
-        share = 0.5 + (value - (least + most) / 2) / span
-        return f"{100 * min(max(share, 0), 1):.1f}%"
+    def __init__(self, estimates: Sequence[Estimate]) -> None:
+        points = [each.rating for each in estimates]
+        points += [e for each in estimates if not each.provisional for e in (each.low, each.high)]
+        least, most = min(points, default=0), max(points, default=0)
+        self._span = 1.15 * max(most - least, _MIN_SPAN)
+        self._start = (least + most - self._span) / 2
 
-    return [Bar(*map(position, (each.low, each.rating, each.high))) for each in ratings]
+    def share(self, points: float) -> float:
+        """From 0 at the low end to 1 at the high end."""
+        return min(max((points - self._start) / self._span, 0), 1)
+
+    def bar(self, estimate: Estimate) -> Bar:
+        points = estimate.low, estimate.rating, estimate.high
+        return Bar(*(length(self.share(each)) for each in points))
+
+    def ticks(self) -> range:
+        """A few round numbers that lie on it."""
+        least = self._span / _MAX_TICKS
+        unit = 10 ** math.floor(math.log10(least))
+        step = next(unit * times for times in (1, 2, 5, 10) if unit * times >= least)
+        return range(step * math.ceil(self._start / step), int(self._start + self._span), step)
+
+
+def length(share: float) -> str:
+    """As text, so that no language gives it a decimal comma."""
+    return f"{100 * share:.1f}%"

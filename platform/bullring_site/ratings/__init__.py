@@ -1,1 +1,1 @@
-"""The stored outcome of each season's latest fit."""
+"""What each season's fits leave behind: ratings, their history and head-to-head records."""

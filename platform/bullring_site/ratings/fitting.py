@@ -1,30 +1,44 @@
 """From a season's tallies to its stored ratings."""
 
-from collections.abc import Mapping
+import math
+from collections import Counter
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet, Sum
+from django.db.models import Count, Sum
 
 from bullring_site import ranking
 from bullring_site.bots.house import ORIGIN
 from bullring_site.leagues.models import Season
 from bullring_site.matches.models import Seat
+from bullring_site.ratings import history, pairings
 from bullring_site.ratings.models import Rating
 
+_POINTS = ("rating", "low", "high")
+_COUNTS = (
+    *("best_rank", "worst_rank", "provisional", "group"),
+    *("matches", "clean_games", "forfeits", "seats"),
+)
+_MEANS = (
+    *("mean_place", "heads_per_round", "win_share", "fault_rate"),
+    *("decision_seconds", "game_seconds"),
+)
 _SUMMED = ("places", "heads", "wins", "faulted_games", "decisions", "seconds")
+_UNNOTICED_POINTS = 0.01
+"""Every result moves every rating a little. Rows that are only this far off are left alone."""
 
 
 def refit(season: Season) -> None:
-    """Replace the season's ratings, unless a fit of later results has been stored meanwhile."""
+    """Update the season's ratings, unless a fit of later results has been stored meanwhile."""
     # Read first: a result that arrives during the fit then leaves the season wanting another.
     season.refresh_from_db(fields=["revision"])
+    pairings.catch_up(season)
     ratings = _fit(season)
     with transaction.atomic():
         outdated = Season.objects.filter(pk=season.pk, fitted_revision__lt=season.revision)
         if outdated.update(fitted_revision=season.revision):
-            Rating.objects.filter(entry__season=season).delete()
-            Rating.objects.bulk_create(ratings)
+            _store(season, ratings)
 
 
 def as_fitted(stored: Rating) -> ranking.Rating:
@@ -45,25 +59,50 @@ def as_fitted(stored: Rating) -> ranking.Rating:
 
 def _fit(season: Season) -> list[Rating]:
     """Within a season an entry stands for its version, so `ranking` is given entries' ids."""
-    seats = Seat.objects.filter(match__season=season, match__finished_at__isnull=False)
-    rows = seats.values_list("match", "entry", "match__clean_games", "beaten", "forfeits")
+    seats = Seat.objects.rated().filter(match__season=season)
+    rows = list(seats.values_list("match", "entry", "match__clean_games", "beaten", "forfeits"))
     field = dict(season.entries.filter(is_active=True).values_list("bot__name", "pk"))
     fitted = ranking.fit(ranking.Tallies.from_rows(rows), field.values(), field.get(ORIGIN))
-    sums = _sums(seats)
-    return [_to_store(rating, sums[entry]) for entry, rating in fitted.items()]
+    means = _means(season, Counter(row[1] for row in rows))
+    return [_to_store(rating, means[entry]) for entry, rating in fitted.items()]
 
 
-def _sums(seats: QuerySet[Seat]) -> dict[int, Mapping[str, Any]]:
+def _means(season: Season, seats: Mapping[int, int]) -> dict[int, Mapping[str, Any]]:
+    """By entry. Only those that have had more seats since the last fit are added up again."""
+    stored = Rating.objects.filter(entry__season=season).values("entry", "seats", *_MEANS)
+    means: dict[int, Mapping[str, Any]] = {
+        row["entry"]: {name: value for name, value in row.items() if name != "entry"}
+        for row in stored
+        if row["seats"] == seats.get(row["entry"])
+    }
+    return means | _add_up(seats.keys() - means.keys())
+
+
+def _add_up(entries: Collection[int]) -> dict[int, Mapping[str, Any]]:
+    seats = Seat.objects.rated().filter(entry__in=entries)
     rows = seats.values("entry").annotate(
+        all_seats=Count("pk"),
         all_games=Sum("match__games"),
         all_rounds=Sum("match__rounds"),
         **{f"all_{name}": Sum(name) for name in _SUMMED},
     )
-    return {row["entry"]: row for row in rows}
+    return {row["entry"]: _divide(row) for row in rows}
 
 
-def _to_store(fitted: ranking.Rating, sums: Mapping[str, Any]) -> Rating:
+def _divide(sums: Mapping[str, Any]) -> Mapping[str, Any]:
     games, decisions = sums["all_games"], sums["all_decisions"]
+    return {
+        "seats": sums["all_seats"],
+        "mean_place": sums["all_places"] / games,
+        "heads_per_round": sums["all_heads"] / sums["all_rounds"],
+        "win_share": sums["all_wins"] / games,
+        "fault_rate": sums["all_faulted_games"] / games,
+        "decision_seconds": sums["all_seconds"] / decisions if decisions else None,
+        "game_seconds": sums["all_seconds"] / games,
+    }
+
+
+def _to_store(fitted: ranking.Rating, means: Mapping[str, Any]) -> Rating:
     return Rating(
         entry_id=fitted.version,
         rating=fitted.rating,
@@ -76,10 +115,25 @@ def _to_store(fitted: ranking.Rating, sums: Mapping[str, Any]) -> Rating:
         forfeits=fitted.forfeits,
         provisional=fitted.provisional,
         group=fitted.group,
-        mean_place=sums["all_places"] / games,
-        heads_per_round=sums["all_heads"] / sums["all_rounds"],
-        win_share=sums["all_wins"] / games,
-        fault_rate=sums["all_faulted_games"] / games,
-        decision_seconds=sums["all_seconds"] / decisions if decisions else None,
-        game_seconds=sums["all_seconds"] / games,
+        **means,
+    )
+
+
+def _store(season: Season, ratings: list[Rating]) -> None:
+    before = {rating.pk: rating for rating in Rating.objects.filter(entry__season=season)}
+    changed = [each for each in ratings if each.pk not in before or _differ(each, before[each.pk])]
+    Rating.objects.bulk_create(
+        changed,
+        update_conflicts=True,
+        unique_fields=["entry"],
+        update_fields=[*_POINTS, *_COUNTS, *_MEANS],
+    )
+    Rating.objects.filter(pk__in=before.keys() - {each.pk for each in ratings}).delete()
+    history.take_snapshots(changed, before)
+
+
+def _differ(new: Rating, old: Rating) -> bool:
+    return any(getattr(new, name) != getattr(old, name) for name in _COUNTS) or not all(
+        math.isclose(getattr(new, name), getattr(old, name), abs_tol=_UNNOTICED_POINTS)
+        for name in _POINTS
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from django.db.models import QuerySet, Window
+from django.db.models import F, QuerySet, Window
 from django.db.models.functions import RowNumber
 
 from bullring_site.bots.models import Entry
@@ -21,12 +21,12 @@ def standings(season: Season) -> QuerySet[Rating]:
     )
 
 
-def unrated(season: Season) -> QuerySet[Entry]:
-    """The active versions that still wait for a result."""
+def field(season: Season) -> QuerySet[Entry]:
+    """The active versions in the order of the standings, then those that wait for a result."""
     return (
-        season.entries.filter(is_active=True, rating__isnull=True)
-        .select_related("version", "bot__owner")
-        .order_by("pk")
+        season.entries.filter(is_active=True)
+        .select_related("rating", "version", "bot__owner")
+        .order_by(F("rating__group").asc(nulls_last=True), "-rating__rating", "pk")
     )
 
 

@@ -20,6 +20,12 @@ function update(old, fresh) {
   [...old.childNodes].forEach((child, index) => update(child, fresh.childNodes[index]));
 }
 
+// Whether a <details> is open is the reader's choice, not the server's.
+function copyOpenness(old, fresh) {
+  const details = fresh.querySelectorAll("details");
+  old.querySelectorAll("details").forEach(({ open }, at) => details[at]?.toggleAttribute("open", open));
+}
+
 function keepingFocus(region, change) {
   const href = region.contains(document.activeElement) && document.activeElement.href;
   change();
@@ -34,7 +40,9 @@ async function refresh() {
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   for (const region of regions()) {
     const fresh = page.getElementById(region.id);
-    if (fresh && !isBeingSelected(region)) keepingFocus(region, () => update(region, fresh));
+    if (!fresh || isBeingSelected(region)) continue;
+    copyOpenness(region, fresh);
+    keepingFocus(region, () => update(region, fresh));
   }
 }
 

@@ -1,0 +1,78 @@
+"""The geometry of a bot's charts. The templates draw them as SVG."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from django import template
+
+from bullring_site.bots.models import Bot, Entry
+from bullring_site.leagues.models import League, Season
+from bullring_site.pages.scale import Axis, Bar, length
+from bullring_site.ratings import history, pairings
+from bullring_site.ratings.models import Pairing, Rating, Snapshot
+
+register = template.Library()
+
+VERSIONS = 4
+OPPONENTS = 20
+
+
+class Curve(NamedTuple):
+    """One version's history. `line` and `band` are SVG points in a box of 100 by 100."""
+
+    rating: Rating
+    snapshots: Sequence[Snapshot]
+    line: str
+    band: str
+    end: str
+
+
+class Duel(NamedTuple):
+    pairing: Pairing
+    low: float
+    high: float
+    bar: Bar
+
+
+@register.inclusion_tag("parts/history.html")
+def rating_history(season: Season, bot: Bot) -> dict[str, Any]:
+    versions = history.of_bot(season, bot, VERSIONS)
+    axis = Axis([snapshot for snapshots in versions.values() for snapshot in snapshots])
+    return {
+        "curves": [_curve(rating, snapshots, axis) for rating, snapshots in versions.items()],
+        "ticks": [(points, length(1 - axis.share(points))) for points in axis.ticks()],
+    }
+
+
+@register.inclusion_tag("parts/head_to_head.html")
+def head_to_head(league: League, entry: Entry) -> dict[str, Any]:
+    duels = [_duel(pairing) for pairing in pairings.most_met(entry, OPPONENTS)]
+    return {"league": league, "duels": duels, "is_cut": len(duels) == OPPONENTS}
+
+
+def _curve(rating: Rating, snapshots: Sequence[Snapshot], axis: Axis) -> Curve:
+    # A lone snapshot is drawn right across, so that its interval has a width.
+    drawn = snapshots if len(snapshots) > 1 else [*snapshots, *snapshots]
+    across = _across([each.games for each in drawn])
+
+    def points(heights: Iterable[float]) -> list[str]:
+        pairs = zip(across, heights, strict=True)
+        return [f"{100 * x:.1f},{100 * (1 - axis.share(y)):.1f}" for x, y in pairs]
+
+    band = points(each.high for each in drawn) + points(each.low for each in drawn)[::-1]
+    line = points(each.rating for each in drawn)
+    end = length(1 - axis.share(rating.rating))
+    return Curve(rating, snapshots, " ".join(line), " ".join(band), end)
+
+
+def _across(games: Sequence[int]) -> list[float]:
+    """Logarithmic, because a rating moves most in its first games."""
+    logs = [math.log1p(count) for count in games]
+    span = logs[-1] - logs[0]
+    return [(log - logs[0]) / span for log in logs] if span else [0, 1]
+
+
+def _duel(pairing: Pairing) -> Duel:
+    low, high = pairings.interval(pairing)
+    return Duel(pairing, low, high, Bar(*map(length, (low, pairing.share, high))))
