@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import IO, cast
 
 from bullring.engine import RuleError
+from bullring.replay.files import MAGIC
 from bullring.replay.json_rounds import complete_round
 from bullring_cli.errors import CommandError
 from bullring_cli.files import reading
@@ -22,6 +23,10 @@ def score(path: Path) -> int:
     with reading(path) as file:
         for number, line in _lines(file):
             rounds += 1
+            if rounds == 1 and (line.startswith("[") or line == "{"):
+                raise CommandError(
+                    f"{path} is not JSON Lines: put each round on one line, with no list around them."
+                )
             if problem := _score_line(line):
                 print(printable(f"bullring: {path}, line {number}: {problem}"), file=sys.stderr)
                 problems += 1
@@ -34,6 +39,8 @@ def score(path: Path) -> int:
 
 def _lines(file: IO[bytes]) -> Iterator[tuple[int, str]]:
     buffered = cast(io.BufferedReader, file)
+    if buffered.peek(len(MAGIC)).startswith(MAGIC):
+        raise CommandError("this is a replay. `bullring export` prints its rounds as JSON Lines.")
     # Bytes that are not UTF-8 can only be in fields that we pass through, such as "source".
     text = io.TextIOWrapper(buffered, encoding_of(buffered.peek(4)), errors="replace")
     for number, line in enumerate(text, start=1):

@@ -4,14 +4,19 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from bullring.engine import HAND_SIZE
-from bullring_referee.limits import MAX_TABLES
-from bullring_referee.match import Entrant, MatchOutcome, MatchSpec, play_match
+from bullring_referee.limits import MAX_TABLES, MEGABYTE, Limits
+from bullring_referee.match import Entrant, MatchOutcome, MatchSpec, SeatOutcome, play_match
 from bullring_referee.match.faults import duration
+from bullring_referee.match.logs import REFEREE
 from bullring_referee.match.stand_ins import Sparring
 
 # Enough for 256 tables at the default limit. Slower bots are never given that many at once.
 _TRIAL_SECONDS = 60
 _LENIENT_FAULT_SHARE = 0.1
+_USE_LOAD = (
+    "Each table has its own instance of the bot. Make what is big or slow once, in load(), "
+    "and not in __init__."
+)
 
 
 @dataclass(frozen=True)
@@ -26,35 +31,72 @@ def check_bot(
     bot: Entrant, spec: MatchSpec, cancelled: Callable[[], bool] = lambda: False
 ) -> CheckOutcome:
     """Two rounds at one table, then a round at many, under the spec's rules and limits."""
-    alone = _trial(bot, _shortened(spec, tables=range(1), rounds=2), cancelled)
-    if alone.problem:
-        return alone
-    round_seconds = (HAND_SIZE + 1) * max(alone.decision_seconds, 1e-6)
+    alone = _trial(bot, spec, range(1), 2, cancelled)
+    log = _section("One table", alone, spec.limits)
+    if _has_failed(alone):
+        return _rejection(alone, log)
+
+    round_seconds = (HAND_SIZE + 1) * max(_decision_seconds(alone.seats[0]), 1e-6)
     tables = max(2, min(MAX_TABLES, int(_TRIAL_SECONDS / round_seconds)))
-    crowded = _trial(bot, _shortened(spec, tables=range(1, tables + 1), rounds=1), cancelled)
-    return replace(crowded, log=f"{alone.log}\n{crowded.log}")
+    crowded = _trial(bot, spec, range(1, tables + 1), 1, cancelled)
+    log += "\n" + _section(f"{tables} tables", crowded, spec.limits)
+    if _grows_with_tables(alone.seats[0], crowded.seats[0], spec.limits):
+        log += f"{REFEREE}{_USE_LOAD}\n"
+    if _has_failed(crowded):
+        return _rejection(crowded, log)
+    return CheckOutcome("", log, _decision_seconds(crowded.seats[0]))
 
 
-def _shortened(spec: MatchSpec, *, tables: range, rounds: int) -> MatchSpec:
-    return replace(spec, tables=tables, rules=replace(spec.rules, target=None, rounds=rounds))
-
-
-def _trial(bot: Entrant, spec: MatchSpec, cancelled: Callable[[], bool]) -> CheckOutcome:
-    line_up = [bot, *[Sparring()] * (spec.rules.players - 1)]
-    outcome = play_match(spec, line_up, cancelled=cancelled)
-    seat = outcome.seats[0]
-    mean = seat.seconds / max(1, seat.decisions)
-    heading = "== One table ==" if len(spec.tables) == 1 else f"== {len(spec.tables)} tables =="
-    if _has_failed(outcome):
-        return CheckOutcome(seat.problem, f"{heading}\n{seat.log}", mean)
-    verdict = (
-        f"[referee] Passed: {seat.decisions} decisions, at {duration(mean)} each "
-        f"of the {duration(spec.limits.decision_seconds)} allowed.\n"
-    )
-    return CheckOutcome("", f"{heading}\n{seat.log.rstrip()}".rstrip() + f"\n{verdict}", mean)
+def _trial(
+    bot: Entrant, spec: MatchSpec, tables: range, rounds: int, cancelled: Callable[[], bool]
+) -> MatchOutcome:
+    short = replace(spec, tables=tables, rules=replace(spec.rules, target=None, rounds=rounds))
+    return play_match(short, [bot, *[Sparring()] * (spec.rules.players - 1)], cancelled=cancelled)
 
 
 def _has_failed(outcome: MatchOutcome) -> bool:
     faults = [fault for game in outcome.games for fault in game.faults]
     tolerated = _LENIENT_FAULT_SHARE * outcome.seats[0].decisions
     return any(fault.forfeit for fault in faults) or len(faults) > tolerated
+
+
+def _rejection(outcome: MatchOutcome, log: str) -> CheckOutcome:
+    seat = outcome.seats[0]
+    problem = seat.problem
+    return CheckOutcome(problem, log, _decision_seconds(seat))
+
+
+def _grows_with_tables(alone: SeatOutcome, crowded: SeatOutcome, limits: Limits) -> bool:
+    return (
+        crowded.decisions == 0
+        or crowded.peak_memory_bytes - alone.peak_memory_bytes > limits.memory_bytes / 4
+        or crowded.start_seconds - alone.start_seconds > limits.start_seconds / 4
+    )
+
+
+def _decision_seconds(seat: SeatOutcome) -> float:
+    return seat.seconds / max(1, seat.decisions)
+
+
+def _section(title: str, outcome: MatchOutcome, limits: Limits) -> str:
+    seat = outcome.seats[0]
+    lines = [f"== {title} ==", *seat.log.splitlines()]
+    if not _has_failed(outcome):
+        cards = HAND_SIZE * sum(len(record.game.rounds) for record in outcome.games)
+        lines.append(f"{REFEREE}Passed. Cards: {cards}. Row choices: {seat.decisions - cards}.")
+        lines += [f"{REFEREE}{line}" for line in _usage(seat, limits)]
+    return "\n".join(lines) + "\n"
+
+
+def _usage(seat: SeatOutcome, limits: Limits) -> list[str]:
+    if not seat.start_seconds:
+        return []
+    mean = _decision_seconds(seat)
+    lines = [
+        f"Start-up: {duration(seat.start_seconds)} of {duration(limits.start_seconds)}",
+        f"A decision: {duration(mean)} of {duration(limits.decision_seconds)}",
+        f"Memory: {seat.peak_memory_bytes / MEGABYTE:.0f} MB of {limits.memory_mb} MB",
+    ]
+    if mean > limits.decision_seconds:
+        lines.append("It lives on its bank for overruns, which a whole game would empty.")
+    return lines

@@ -7,6 +7,8 @@ MEGABYTE = 2**20
 
 CALL_SECONDS = 0.01
 """Granted for each call, on top of the allowance for its views."""
+REMOTE_CALL_SECONDS = 0.25
+"""The same for a remote bot, whose calls cross a network."""
 BANK_DECISIONS = 25
 """Each table adds this many decisions' allowance to the bank for overruns."""
 SLEEP_SECONDS = 3.0

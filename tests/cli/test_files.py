@@ -54,7 +54,7 @@ IMPOSSIBLE = {
     "it has 9 turns": lambda r: r["turns"].pop(),
     "turn 11: the round is over": lambda r: r["turns"].append(r["turns"][0]),
     '"hands" is missing': lambda r: r.pop("hands"),
-    'a card in "rows" must be a whole number, not True': lambda r: r.update(rows=[True, 2, 3, 4]),
+    'a card in "rows" must be a whole number, not true': lambda r: r.update(rows=[True, 2, 3, 4]),
 }
 
 
@@ -75,6 +75,22 @@ def test_score_points_at_the_first_wrong_value_and_prints_the_right_ones():
     done = bullring("score", "-", input=json.dumps(wrong))
     assert (done.returncode, parsed(done.stdout)) == (1, [ROUND])
     assert 'line 1: turn 7: "penalties_after"' in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("content", "told"),
+    [
+        (replay_bytes(HEADER, RECORDS), "bullring export"),
+        (json.dumps(ROUND, indent=2).encode(), "each round on one line"),
+        (json.dumps([ROUND]).encode(), "no list around them"),
+    ],
+    ids=["replay", "indented", "list"],
+)
+def test_score_says_in_one_line_what_to_do_with_another_kind_of_file(tmp_path, content, told):
+    (tmp_path / "file").write_bytes(content)
+    done = bullring("score", tmp_path / "file")
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert told in done.stderr
 
 
 def test_verify_accepts_a_whole_replay_and_names_where_another_is_cut_off(tmp_path):

@@ -62,10 +62,26 @@ def test_faults_and_prints_are_shown_as_text_and_the_exit_code_is_0(tmp_path):
     bot.write_text(source("def choose_card(s, v): raise ValueError('\\x1b[31m')", "print('hi')"))
     done = bullring("play", bot.name, "house:random", "--games=3", cwd=tmp_path)
     assert done.returncode == 0
-    assert "[bold]x.py: 3 exception." in done.stdout
+    assert "[bold]x.py: exception × 3." in done.stdout
     assert "[bold]x.py | hi" in done.stderr
     assert "Traceback" in done.stderr
     assert "\x1b" not in done.stdout + done.stderr
+
+
+def test_a_bot_that_cannot_start_is_told_once_and_by_its_own_name(tmp_path):
+    (tmp_path / "mine.py").write_text(source(LOWEST, "import helper"))
+    (tmp_path / "helper.py").touch()
+    done = bullring("play", "mine.py", "house:random", "--games=50", cwd=tmp_path)
+    assert done.stderr.count('File "mine.py", line 3') == 1
+    assert "give its folder" in done.stderr
+    assert "never moved" in done.stdout
+    assert "Its log ends: ModuleNotFoundError: No module named 'helper'" in done.stdout
+
+
+def test_a_replay_never_replaces_another_kind_of_file(tmp_path):
+    (tmp_path / "bot.py").write_text(readme_bot())
+    done = bullring("play", "bot.py", "house:random", "--replay=bot.py", cwd=tmp_path)
+    assert (done.returncode, (tmp_path / "bot.py").read_text()) == (1, readme_bot())
 
 
 def test_a_running_bot_plays_with_the_clocks_off(tmp_path):

@@ -1,5 +1,7 @@
 import io
+import json
 import threading
+from collections import Counter
 
 import psutil
 import pytest
@@ -78,7 +80,7 @@ def test_after_a_forfeit_the_referee_plays_the_lowest_card_and_the_cheapest_row(
     [fault] = outcome.games[0].faults
     assert (fault.kind, fault.at_row_choice, fault.forfeit) == ("illegal_move", True, True)
     turn = outcome.games[0].game.rounds[fault.round].turns[fault.turn]
-    assert f'"text": "{turn.row_choice}"' in outcome.seats[0].notes
+    assert f'"text":"{turn.row_choice}"' in outcome.seats[0].notes
     assert outcome.seats[0].decisions == 10 * fault.round + fault.turn + 2
     assert verified(outcome)[0].faults == (fault,)
 
@@ -168,7 +170,9 @@ def test_a_flood_of_output_is_capped_and_says_so(arena):
     assert len(seat.log) < LOG_BYTES + 500
     assert len(seat.notes) < NOTES_BYTES + 500
     assert "bytes left out" in seat.log
-    assert "notes were left out" in seat.log
+    kept = Counter(json.loads(line)["table"] for line in seat.notes.splitlines())
+    assert kept == dict.fromkeys(range(len(kept)), 20)
+    assert f"From game {len(kept) + 1} on, notes were left out" in seat.log
     assert seat.log.startswith("\\x1b[2J")
 
 

@@ -15,7 +15,7 @@ from tests.support.playouts import SEED, any_rules, play_random_turn
 class Script:
     """Plays the given turns, then anything, and records each byte that it is sent."""
 
-    clock_kind, memory_bytes = pb.CLOCK_OFF, 0
+    clock_kind, memory_bytes, peak_memory_bytes = pb.CLOCK_OFF, 0, 0
 
     def __init__(self, turns):
         self.turns, self.heard = turns, []

@@ -127,6 +127,13 @@ def test_a_bot_may_use_the_apis_names_for_things_of_its_own(arena):
     assert faults(arena.play(bot)) == [[]] * 3
 
 
+def test_a_misspelt_hook_is_pointed_out(arena):
+    bot = source(LOWEST + "def choose_rows(self, view): return 0\ndef choose_well(self): pass")
+    assert arena.play(bot, tables=1).seats[0].log == (
+        "Warning: the referee never calls choose_rows. Did you mean choose_row?\n"
+    )
+
+
 USES_HELPER = "def choose_card(self, view):\n    return pick(view.hand)"
 HELPER = "pick = max"
 LAYOUTS = {

@@ -87,7 +87,7 @@ def test_automatic_rows_take_the_cheapest_and_nothing_else():
 @pytest.mark.parametrize(
     ("cards", "choice", "reason"),
     [
-        ([14, 15, 44], None, "4 players played 3 cards"),
+        ([14, 15, 44], None, "needs 4 cards"),
         ([14, 15, 44, 62], None, "seat 4 played the 62"),
         ([14, 15, 44, 61], 0, "a row was chosen"),
         ([3, 15, 44, 61], None, "no row was chosen"),

@@ -8,7 +8,10 @@ import typer
 
 app = typer.Typer()
 
-BOT_HELP = "A .py file, a folder, an archive, house:NAME or grpc://HOST:PORT."
+BOT_HELP = (
+    "A .py file, a folder, an archive, house:NAME or grpc://HOST:PORT. "
+    "BOT,NAME=VALUE overrides a parameter."
+)
 
 
 class DeckName(StrEnum):
@@ -16,34 +19,56 @@ class DeckName(StrEnum):
     TACTICS = "tactics"
 
 
+Bot = Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)]
+League = Annotated[
+    str | None,
+    typer.Option(metavar="SLUG|URL", help="Take the seats, rules and limits of a site's league."),
+]
+Rounds = Annotated[
+    int | None,
+    typer.Option(min=1, max=1000, metavar="N", help="End a game after N rounds, not at 66."),
+]
+Target = Annotated[
+    int | None,
+    typer.Option(min=1, max=10000, metavar="N", help="End a game at N heads, not at 66."),
+]
+Deck = Annotated[DeckName | None, typer.Option(help="In tactics, every card is dealt.")]
+AutomaticRows = Annotated[
+    bool, typer.Option("--automatic-rows", help="A low card takes the cheapest row.")
+]
+Lenient = Annotated[
+    bool, typer.Option("--lenient", help="A bad move costs that move, not the game.")
+]
 Sandbox = Annotated[bool, typer.Option("--sandbox", help="Run the bots in the site's sandbox.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Seed = Annotated[
     str | None, typer.Option(metavar="S", help="Any text. The same seed gives the same deals.")
 ]
+Number = Annotated[int | None, typer.Option(min=1, metavar="N", help="Counted from 1.")]
+
+
+@app.command()
+def check(bot: Bot, league: League = None) -> None:
+    """Run the site's check on a bot.
+
+    It shows the time and memory used against the limits. The exit code is 1 if the bot fails.
+    """
+    from bullring_cli.playing import check, setting
+
+    chosen = setting.make_setting(4, setting.RuleFlags(league=league), None, sandbox=True)
+    raise typer.Exit(check.check(bot, chosen))
 
 
 @app.command()
 def play(
     bots: Annotated[list[str], typer.Argument(metavar="BOT BOT...", help=BOT_HELP)],
     games: Annotated[int, typer.Option(min=1, max=10**9, metavar="N", help="Games to play.")] = 200,
-    rounds: Annotated[
-        int | None,
-        typer.Option(min=1, max=1000, metavar="N", help="End a game after N rounds, not at 66."),
-    ] = None,
-    target: Annotated[
-        int | None,
-        typer.Option(min=1, max=10000, metavar="N", help="End a game at N heads, not at 66."),
-    ] = None,
-    deck: Annotated[DeckName, typer.Option(help="In tactics, every card is dealt.")] = (
-        DeckName.CLASSIC
-    ),
-    automatic_rows: Annotated[
-        bool, typer.Option("--automatic-rows", help="A low card takes the cheapest row.")
-    ] = False,
-    lenient: Annotated[
-        bool, typer.Option("--lenient", help="A bad move costs that move, not the game.")
-    ] = False,
+    league: League = None,
+    rounds: Rounds = None,
+    target: Target = None,
+    deck: Deck = None,
+    automatic_rows: AutomaticRows = False,
+    lenient: Lenient = False,
     seed: Seed = None,
     replay: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the games.")] = None,
     sandbox: Sandbox = False,
@@ -56,6 +81,84 @@ def play(
     """
     from bullring_cli.playing import play, setting
 
-    rules = setting.make_rules(len(bots), target, rounds, deck, automatic_rows)
-    chosen = setting.Setting(rules=rules, lenient=lenient, seed_text=seed, sandbox=sandbox)
-    raise typer.Exit(play.play(bots, chosen, games, replay, as_json=as_json))
+    flags = setting.RuleFlags(
+        league=league,
+        target=target,
+        rounds=rounds,
+        deck=deck,
+        automatic_rows=automatic_rows,
+        lenient=lenient,
+    )
+    chosen = setting.make_setting(len(bots), flags, seed, sandbox=sandbox)
+    raise typer.Exit(play.play(chosen.filled(bots), chosen, games, replay, as_json=as_json))
+
+
+@app.command()
+def compare(
+    new: Annotated[str, typer.Argument(metavar="NEW", help=BOT_HELP)],
+    old: Annotated[str, typer.Argument(metavar="OLD", help="Likewise.")],
+    against: Annotated[
+        list[str] | None,
+        typer.Option(metavar="BOT", help="Once for each opponent. [default: three house bots]"),
+    ] = None,
+    margin: Annotated[
+        float,
+        typer.Option(min=0, max=100, metavar="HEADS", help="A gap a round that counts as equal."),
+    ] = 0.5,
+    max_games: Annotated[
+        int, typer.Option(min=1, max=10**9, metavar="N", help="Then it is undecided.")
+    ] = 20000,
+    league: League = None,
+    rounds: Rounds = None,
+    seed: Seed = None,
+    sandbox: Sandbox = False,
+    as_json: Json = False,
+) -> None:
+    """Find out whether a new version is better.
+
+    Both versions play the same deals against the same opponents, until the answer is known:
+    better, worse, or equal within the margin. The exit code is 0 for any verdict.
+    """
+    from bullring_cli.playing import compare, setting
+
+    flags = setting.RuleFlags(league=league, rounds=rounds)
+    chosen = setting.make_setting(1 + len(against) if against else 4, flags, seed, sandbox=sandbox)
+    opponents = chosen.filled([new, *(against or [])])[1:]
+    raise typer.Exit(
+        compare.compare((new, old), opponents, chosen, max_games, margin, as_json=as_json)
+    )
+
+
+@app.command()
+def debug(
+    bot: Bot,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A replay.")],
+    seat: Number = None,
+    game: Number = None,
+    round: Number = None,
+    turn: Number = None,
+    row: Annotated[
+        bool, typer.Option("--row", help="The turn's row choice, not its card.")
+    ] = False,
+    from_start: Annotated[
+        bool,
+        typer.Option(
+            "--from-start", help="Feed the game's earlier positions first, for a bot with state."
+        ),
+    ] = False,
+    bot_seed: Annotated[
+        int | None,
+        typer.Option(
+            min=0, max=2**64 - 1, metavar="N", help="For a site's replay, which has no seed."
+        ),
+    ] = None,
+) -> None:
+    """Feed one position from a replay to a bot.
+
+    Without --game, --round or --turn, it is the seat's first fault. A Python bot runs in this
+    process with no clock, so that breakpoints work. The exit code is 1 unless its move is legal.
+    """
+    from bullring_cli.debugging import debug, positions
+
+    wanted = positions.Wanted(seat, game, round, turn, row)
+    raise typer.Exit(debug.debug(bot, file, wanted, bot_seed, from_start=from_start))

@@ -1,12 +1,13 @@
 """Standard error while games run: a progress bar, and what the bots print."""
 
-from collections import Counter
+from collections.abc import Sequence
 from typing import Self
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
-from bullring_referee.match.logs import LOG_BYTES
+from bullring_cli.playing.bot_logs import LogFilter, in_authors_terms
+from bullring_referee.match import Entrant, MatchOutcome
 from bullring_referee.text import printable
 
 
@@ -25,7 +26,7 @@ class Meter:
             disable=not self._console.is_terminal,
         )
         self._task = self._bar.add_task("", total=games)
-        self._shown: Counter[str] = Counter()
+        self._filter = LogFilter()
 
     def __enter__(self) -> Self:
         self._bar.start()
@@ -38,13 +39,10 @@ class Meter:
     def advance(self, games: int, remark: str = "") -> None:
         self._bar.update(self._task, advance=games, description=remark)
 
-    def show_log(self, bot: str, log: str) -> None:
-        if not log or self._shown[bot] > LOG_BYTES:
-            return
-        self._shown[bot] += len(log)
-        lines = log.splitlines()
-        if self._shown[bot] > LOG_BYTES:
-            lines.append(f"[no more is shown: that was over {LOG_BYTES // 1024} KB]")
-        self._console.out(
-            "\n".join(printable(f"{bot} | {line}") for line in lines), highlight=False
-        )
+    def show_logs(
+        self, bots: Sequence[str], line_up: Sequence[Entrant], outcome: MatchOutcome
+    ) -> None:
+        for bot, entrant, seat in zip(bots, line_up, outcome.seats, strict=True):
+            if lines := self._filter.news(bot, in_authors_terms(seat.log, bot, entrant)):
+                text = "\n".join(f"{bot} | {line}" for line in lines)
+                self._console.out(printable(text), highlight=False)

@@ -57,6 +57,7 @@ class Results:
             "win_share": seat.wins / games,
             "win_share_interval": list(share_interval(seat.wins / games, games)),
             "mean_place": seat.places / games,
+            "decisions": self._decisions[index],
             "seconds_per_decision": self._seconds[index] / max(1, self._decisions[index]),
             "faults": dict(seat.faults),
             "problem": self._problems[index] or None,
@@ -75,10 +76,14 @@ def print_results(results: Json) -> None:
         f"\n{counted(results['games'], 'game')}, {counted(results['rounds'], 'round')}. "
         f"Fewer heads is better. Intervals are 95%. Seed: {printable(results['seed'])}"
     )
-    for seat in results["seats"]:
+    print_faults(results["seats"])
+
+
+def print_faults(seats: Sequence[Json]) -> None:
+    for seat in seats:
         if seat["faults"]:
             kinds = ", ".join(
-                f"{n:,} {kind.replace('_', ' ')}" for kind, n in seat["faults"].items()
+                f"{kind.replace('_', ' ')} × {n:,}" for kind, n in seat["faults"].items()
             )
             print(printable(f"\n{seat['bot']}: {kinds}.\n  {seat['problem']}"))
 
@@ -86,11 +91,15 @@ def print_results(results: Json) -> None:
 def _cells(seat: Json) -> list[str]:
     heads, interval = seat["heads_per_round"], seat["heads_per_round_interval"]
     low, high = seat["win_share_interval"]
+    faults = f"{sum(seat['faults'].values()):,}"
+    if not seat["decisions"]:
+        # Its heads are those of the referee's moves.
+        return [seat["bot"], "never moved", "-", "-", "-", faults]
     return [
         seat["bot"],
         f"{heads:.2f} ± {interval[1] - heads:.2f}" if interval else f"{heads:.2f}",
         f"{seat['win_share']:.0%} ({low:.0%}-{high:.0%})",
         f"{seat['mean_place']:.2f}",
         duration(seat["seconds_per_decision"]),
-        f"{sum(seat['faults'].values()):,}",
+        faults,
     ]

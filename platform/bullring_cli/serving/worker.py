@@ -13,6 +13,7 @@ from bullring_cli.errors import CommandError
 from bullring_cli.machine import cores, on_signals
 from bullring_cli.serving.preflight import start_logging, writable_folder
 from bullring_cli.serving.supervisor import GIVE_UP, Supervisor, follow_supervisor
+from bullring_referee.match.addresses import AddressPolicy
 
 logger = logging.getLogger("bullring_referee.worker")
 
@@ -56,6 +57,7 @@ def start_slots(
     *,
     trust_bots: bool,
 ) -> None:
+    _remote_terms()  # A bad setting should stop us once, and not each slot for ever.
     # The token goes in the environment because any user can read a command line.
     env = {key: value for key, value in os.environ.items() if key not in _SITE_SECRETS}
     env |= {"BULLRING_WORKER_TOKEN": token, "BROKER_URL": broker_url}
@@ -72,15 +74,29 @@ def _required(variable: str) -> str:
     return value
 
 
+def _remote_terms() -> tuple[AddressPolicy, bytes | None]:
+    try:
+        policy = AddressPolicy.parse(os.environ.get("BULLRING_REMOTE_NETWORKS", ""))
+    except ValueError as error:
+        raise CommandError(
+            f"BULLRING_REMOTE_NETWORKS must list networks such as 10.1.0.0/16: {error}."
+        ) from None
+    try:
+        roots = os.environ.get("BULLRING_REMOTE_CA")
+        return policy, Path(roots).read_bytes() if roots else None
+    except OSError as error:
+        raise CommandError(f"cannot read BULLRING_REMOTE_CA: {error.strerror}.") from None
+
+
 def _run_slot(site: str, token: str, broker_url: str, name: str, cache: Path, trust: bool) -> None:
     from bullring_referee.worker.client import SiteClient
     from bullring_referee.worker.consumer import WorkerStopped, consume
-    from bullring_referee.worker.jobs import JobRunner
+    from bullring_referee.worker.jobs import Dialling, JobRunner
     from bullring_referee.worker.slot import Slot
 
     start_logging()
     client = SiteClient(site, token)
-    runner = JobRunner(cache, client.bundle, trust_bots=trust)
+    runner = JobRunner(cache, client.bundle, Dialling(*_remote_terms()), trust_bots=trust)
     slot = Slot(name, client, runner)
 
     def stop(number: int) -> None:

@@ -4,12 +4,13 @@ from bullring_referee.match.faults import BotFault, MatchCancelled
 from bullring_referee.match.links import Entrant, Link
 from bullring_referee.match.local import LocalBot
 from bullring_referee.match.loop import MatchOutcome, play_match
-from bullring_referee.match.remote import RemoteBot
+from bullring_referee.match.remote import DebuggedBot, RemoteBot
 from bullring_referee.match.seat import SeatOutcome
 from bullring_referee.match.spec import MatchSpec
 
 __all__ = [
     "BotFault",
+    "DebuggedBot",
     "Entrant",
     "Link",
     "LocalBot",

@@ -9,10 +9,12 @@ class Clock:
     def __init__(self, limits: Limits, tables: int) -> None:
         self._limits = limits
         self.bank = limits.bank_seconds(tables)
+        self.call_seconds = CALL_SECONDS
         self.used = 0.0
+        self.used_to_start = 0.0
 
     def grant(self, views: int) -> float:
-        return CALL_SECONDS + views * self._limits.decision_seconds
+        return self.call_seconds + views * self._limits.decision_seconds
 
     def charge(self, seconds: float, views: int) -> bool:
         """Pay for a call. Returns whether there was enough."""

@@ -1,6 +1,7 @@
 """The referee's line to one bot."""
 
 from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 import grpc
@@ -18,8 +19,6 @@ from bullring_referee.match.spec import MatchSpec
 REPLY_BYTES = MEGABYTE
 END_MATCH_SECONDS = 0.5
 _CHANNEL_OPTIONS = [
-    # Some servers refuse the authority that grpcio makes up for a Unix socket.
-    ("grpc.default_authority", "localhost"),
     # A shared pool would hand us the previous bot that had the same address.
     ("grpc.use_local_subchannel_pool", 1),
     ("grpc.max_receive_message_length", REPLY_BYTES),
@@ -35,6 +34,8 @@ class Link(Protocol):
 
     clock_kind: pb.Clock
     memory_bytes: int
+    peak_memory_bytes: int
+    """Known after `close`; 0 where it cannot be measured."""
 
     def start(self, request: pb.StartMatchRequest) -> pb.StartMatchResponse: ...
 
@@ -55,9 +56,29 @@ class Entrant(Protocol):
     def open(self, spec: MatchSpec, clock: Clock, log: SeatLog) -> Link: ...
 
 
+@dataclass(frozen=True)
+class Identity:
+    """For TLS: the name that the bot's certificate must bear, and the token that we show it."""
+
+    host: str
+    token: str = field(repr=False)
+    roots: bytes | None = field(default=None, repr=False)
+    """The authorities to trust, as PEM; the public ones if None."""
+
+
 class Channel:
-    def __init__(self, target: str) -> None:
-        self._channel = grpc.insecure_channel(target, _CHANNEL_OPTIONS)
+    def __init__(self, target: str, identity: Identity | None = None) -> None:
+        if identity is None:
+            # Some servers refuse the authority that grpcio makes up for a Unix socket.
+            options = [*_CHANNEL_OPTIONS, ("grpc.default_authority", "localhost")]
+            self._channel = grpc.insecure_channel(target, options)
+        else:
+            options = [*_CHANNEL_OPTIONS, ("grpc.ssl_target_name_override", identity.host)]
+            credentials = grpc.composite_channel_credentials(
+                grpc.ssl_channel_credentials(identity.roots),
+                grpc.access_token_call_credentials(identity.token),
+            )
+            self._channel = grpc.secure_channel(target, credentials, options)
         self._stub = PlayerServiceStub(self._channel)  # type: ignore[no-untyped-call]
 
     def call(self, method: str, request: Message, **options: Any) -> Any:
@@ -88,6 +109,8 @@ class CallFailed(Exception):
                 sentence = f"The answer to {self.method} was over the limit of 1 MB."
                 return BotFault(FaultKind.CRASHED, sentence)
             return BotFault(FaultKind.OUT_OF_MEMORY, f"The bot ran out of memory: {self.details}")
+        if self.code is grpc.StatusCode.UNAUTHENTICATED and self.method == "StartMatch":
+            return BotFault(FaultKind.START_FAILED, "The bot refused its token.")
         if self.method != "StartMatch":
             return BotFault(FaultKind.CRASHED, f"The call {self}")
         if self.code is grpc.StatusCode.FAILED_PRECONDITION:

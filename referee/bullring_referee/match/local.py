@@ -35,6 +35,7 @@ class LocalBot:
 
 class _LocalLink:
     clock_kind = pb.CLOCK_CPU
+    peak_memory_bytes = 0
 
     def __init__(self, guest: Guest, spec: MatchSpec, clock: Clock) -> None:
         self.memory_bytes = spec.limits.memory_bytes
@@ -55,7 +56,7 @@ class _LocalLink:
         self._waiting = True
         self._connect()
         response: pb.StartMatchResponse = self._send("StartMatch", request)
-        self._paid_up_to = self._guest.cpu_seconds()
+        self._paid_up_to = self._clock.used_to_start = self._guest.cpu_seconds()
         if self._paid_up_to > self._limits.start_seconds:
             raise self._condemn(self._too_slow())
         self._allow(self._largest_grant)
@@ -90,6 +91,7 @@ class _LocalLink:
 
     def close(self, farewell: pb.EndMatchRequest | None) -> None:
         try:
+            self.peak_memory_bytes = self._guest.peak_memory_bytes()
             if self._channel:
                 self._channel.close(farewell)
         finally:
@@ -149,8 +151,8 @@ class _LocalLink:
         if ending.signal:
             how = f"was ended by signal {ending.signal} ({signal.strsignal(ending.signal)})"
         if self._started:
-            return BotFault(FaultKind.CRASHED, f"The bot {how} in mid-match. See its log.")
-        return BotFault(FaultKind.START_FAILED, f"The bot {how} before it was ready. See its log.")
+            return BotFault(FaultKind.CRASHED, f"The bot {how} in mid-match.")
+        return BotFault(FaultKind.START_FAILED, f"The bot {how} before it was ready.")
 
     def _too_slow(self) -> BotFault:
         if not self._started:

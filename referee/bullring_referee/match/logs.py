@@ -9,6 +9,7 @@ from bullring_referee.text import printable
 LOG_BYTES = 64 * 1024
 NOTES_BYTES = 256 * 1024
 NOTE_LENGTH = 200
+REFEREE = "[referee] "
 _HALF = LOG_BYTES // 2
 
 
@@ -37,25 +38,35 @@ class SeatLog:
         output = whole.decode(errors="replace")
         if remarks and output and not output.endswith("\n"):
             output += "\n"
-        return printable(output + "".join(f"[referee] {remark}\n" for remark in remarks))
+        return printable(output + "".join(f"{REFEREE}{remark}\n" for remark in remarks))
 
 
 class Notes:
-    """JSON Lines, in the order in which they were made, until the cap is reached."""
+    """Over the cap, the last tables' notes go, so that the games that keep notes keep them all."""
 
     def __init__(self) -> None:
-        self._lines: list[str] = []
+        self._lines: dict[int, list[bytes]] = {}
         self._size = 0
-        self.dropped = 0
+        self.first_dropped: int | None = None
+        """The table from which notes are missing."""
 
     def add(self, table: int, round: int, turn: int, at_row_choice: bool, text: str) -> None:
-        if self._size >= NOTES_BYTES:
-            self.dropped += 1
+        if self.first_dropped is not None and table >= self.first_dropped:
             return
         place = {"table": table, "round": round, "turn": turn, "at_row_choice": at_row_choice}
-        line = json.dumps({**place, "text": printable(text[:NOTE_LENGTH])}) + "\n"
-        self._lines.append(line)
+        note = {**place, "text": printable(text[:NOTE_LENGTH])}
+        line = (json.dumps(note, ensure_ascii=False, separators=(",", ":")) + "\n").encode()
+        # JSON leaves these two as they are, but `splitlines` would cut a note at them.
+        line = line.replace("\u2028".encode(), b" ").replace("\u2029".encode(), b" ")
+        self._lines.setdefault(table, []).append(line)
         self._size += len(line)
+        while self._size > NOTES_BYTES:
+            self.first_dropped = max(self._lines)
+            if len(self._lines) == 1:
+                self._size -= len(self._lines[self.first_dropped].pop())
+            else:
+                self._size -= sum(map(len, self._lines.pop(self.first_dropped)))
 
     def text(self) -> str:
-        return "".join(self._lines)
+        """JSON Lines, by table."""
+        return b"".join(b"".join(lines) for _, lines in sorted(self._lines.items())).decode()

@@ -1,7 +1,7 @@
-"""A bot that somebody else runs. It pays in wall time, or not at all."""
+"""Bots that somebody else runs. They pay in wall time, or not at all."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import grpc
@@ -9,53 +9,82 @@ from google.protobuf.message import Message
 
 from bullring.replay import FaultKind
 from bullring.v1 import player_pb2 as pb
+from bullring_referee.limits import REMOTE_CALL_SECONDS
+from bullring_referee.match.addresses import AddressPolicy, split_address
 from bullring_referee.match.clock import Clock
 from bullring_referee.match.faults import BotFault, duration
-from bullring_referee.match.links import CallFailed, Channel, Link
+from bullring_referee.match.links import CallFailed, Channel, Identity, Link
 from bullring_referee.match.logs import SeatLog
 from bullring_referee.match.spec import MatchSpec
+from bullring_referee.match.stand_ins import BrokenBuild
+
+
+@dataclass(frozen=True)
+class DebuggedBot:
+    """A bot that its author has started by hand. It is dialled without TLS, and never timed."""
+
+    address: str
+
+    def open(self, spec: MatchSpec, clock: Clock, log: SeatLog) -> Link:
+        silence = f"No bot answers at {self.address}. Start it first."
+        return _RemoteLink(Channel(f"dns:///{self.address}"), spec, clock, silence, timed=False)
 
 
 @dataclass(frozen=True)
 class RemoteBot:
+    """A stranger's server: dialled with TLS and a token, where the policy allows."""
+
     address: str
-    """`HOST:PORT`."""
-    timed: bool = True
+    token: str = field(repr=False)
+    policy: AddressPolicy
+    roots: bytes | None = field(default=None, repr=False)
 
     def open(self, spec: MatchSpec, clock: Clock, log: SeatLog) -> Link:
-        return _RemoteLink(self, spec, clock)
+        try:
+            host, port = split_address(self.address)
+            target = self.policy.resolve(host, port)
+        except ValueError as refusal:
+            return BrokenBuild(str(refusal), "").open(spec, clock, log)
+        clock.call_seconds = REMOTE_CALL_SECONDS
+        silence = (
+            f"No bot answers at {self.address}. It must be running, and speak gRPC over TLS "
+            f"with a trusted certificate for {host}."
+        )
+        channel = Channel(target, Identity(host, self.token, self.roots))
+        return _RemoteLink(channel, spec, clock, silence, timed=True)
 
 
 class _RemoteLink:
-    memory_bytes = 0
+    memory_bytes = peak_memory_bytes = 0
 
-    def __init__(self, bot: RemoteBot, spec: MatchSpec, clock: Clock) -> None:
-        self.clock_kind = pb.CLOCK_WALL if bot.timed else pb.CLOCK_OFF
-        self._bot, self._limits, self._clock = bot, spec.limits, clock
-        self._channel = Channel(f"dns:///{bot.address}")
+    def __init__(
+        self, channel: Channel, spec: MatchSpec, clock: Clock, silence: str, *, timed: bool
+    ) -> None:
+        self.clock_kind = pb.CLOCK_WALL if timed else pb.CLOCK_OFF
+        self._channel, self._limits, self._clock = channel, spec.limits, clock
+        self._silence, self._timed = silence, timed
 
     def start(self, request: pb.StartMatchRequest) -> pb.StartMatchResponse:
-        timeout = self._limits.start_seconds if self._bot.timed else None
+        timeout = self._limits.start_seconds if self._timed else None
         try:
             response: pb.StartMatchResponse = self._channel.call(
                 "StartMatch", request, timeout=timeout
             )
         except CallFailed as failure:
             if failure.code in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED):
-                sentence = f"No bot answers at {self._bot.address}. Start it first."
-                raise BotFault(FaultKind.START_FAILED, sentence) from None
+                raise BotFault(FaultKind.START_FAILED, self._silence) from None
             raise failure.as_fault() from None
         return response
 
     def call(self, method: str, request: Message, views: int) -> Any:
-        timeout = self._clock.grant(views) + self._clock.bank if self._bot.timed else None
+        timeout = self._clock.grant(views) + self._clock.bank if self._timed else None
         began = time.monotonic()
         try:
             response = self._channel.call(method, request, timeout=timeout)
         except CallFailed as failure:
             late = failure.code is grpc.StatusCode.DEADLINE_EXCEEDED
             raise (self._too_slow() if late else failure.as_fault()) from None
-        if self._bot.timed and not self._clock.charge(time.monotonic() - began, views):
+        if self._timed and not self._clock.charge(time.monotonic() - began, views):
             raise self._too_slow()
         return response
 

@@ -8,7 +8,6 @@ from typing import Any
 from bullring._wire import encode_rules
 from bullring.replay import FaultKind
 from bullring.v1 import player_pb2 as pb
-from bullring_referee.limits import CALL_SECONDS
 from bullring_referee.match.clock import Clock
 from bullring_referee.match.faults import BotFault
 from bullring_referee.match.links import Entrant
@@ -31,6 +30,8 @@ class SeatOutcome:
     notes: str
     decisions: int
     seconds: float
+    start_seconds: float
+    peak_memory_bytes: int
 
 
 class Seat:
@@ -58,7 +59,7 @@ class Seat:
             limits=pb.Limits(
                 clock=self.link.clock_kind,
                 start_seconds=spec.limits.start_seconds,
-                call_seconds=CALL_SECONDS,
+                call_seconds=self._clock.call_seconds,
                 decision_seconds=spec.limits.decision_seconds,
                 bank_seconds=self._clock.bank,
                 memory_bytes=self.link.memory_bytes,
@@ -88,19 +89,28 @@ class Seat:
         remarks = list(self._problems)
         if self._unlisted:
             remarks.append(f"There were {self._unlisted} more such faults.")
-        if self._notes.dropped:
-            cap = NOTES_BYTES // 1024
-            remarks.append(f"{self._notes.dropped} notes were left out: a match keeps {cap} KB.")
+        if (table := self._notes.first_dropped) is not None:
+            cap = f"a match keeps {NOTES_BYTES // 1024} KB of them"
+            remarks.append(f"From game {table + 1} on, notes were left out: {cap}.")
         if self._fatal:
             remarks.append(self._fatal.sentence)
-        problem = self._fatal.sentence if self._fatal else next(iter(self._problems), "")
         return SeatOutcome(
-            problem=printable(problem)[:2000],
+            problem=printable(self._problem())[:2000],
             log=self._log.text(remarks),
             notes=self._notes.text(),
             decisions=self._decisions,
             seconds=self._clock.used,
+            start_seconds=self._clock.used_to_start,
+            peak_memory_bytes=self.link.peak_memory_bytes,
         )
+
+    def _problem(self) -> str:
+        if not self._fatal:
+            return next(iter(self._problems), "")
+        last_line = self._log.text().strip().rpartition("\n")[2].strip()
+        if last_line and self._fatal.kind in (FaultKind.START_FAILED, FaultKind.CRASHED):
+            return f"{self._fatal.sentence} Its log ends: {last_line[:_QUOTE_LENGTH]}"
+        return self._fatal.sentence
 
     def _playing(self, tables: Sequence[Table]) -> list[Table]:
         return [table for table in tables if self.index not in table.forfeited]

@@ -17,7 +17,7 @@ from bullring_referee.match.spec import MatchSpec
 
 @dataclass(frozen=True)
 class BrokenBuild:
-    """A bot whose build failed. It fails to start, with the build's log as its own."""
+    """A bot that could not be made ready. It fails to start, with this log as its own."""
 
     problem: str
     log: str
@@ -36,7 +36,7 @@ class Sparring:
 
 class _StandIn:
     clock_kind = pb.CLOCK_OFF
-    memory_bytes = 0
+    memory_bytes = peak_memory_bytes = 0
 
     def __init__(self, fault: BotFault | None) -> None:
         self._fault = fault

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
 
@@ -11,13 +11,32 @@ from bullring_referee import house
 from bullring_referee.builds import Workshop
 from bullring_referee.bundles import Bundle
 from bullring_referee.check import check_bot
-from bullring_referee.match import Entrant, MatchSpec, play_match
+from bullring_referee.comparison import Evidence
+from bullring_referee.match import Entrant, MatchSpec, RemoteBot, play_match
+from bullring_referee.match.addresses import AddressPolicy
 from bullring_referee.sandbox import Bare, Bubblewrap, SandboxError, default_runtime, probe
-from bullring_referee.worker.protocol import CheckResult, Job, MatchResult, SeatReport
+from bullring_referee.worker.protocol import (
+    CheckResult,
+    ComparisonResult,
+    Job,
+    MatchResult,
+    Remote,
+    SeatReport,
+)
+
+
+@dataclass(frozen=True)
+class Dialling:
+    """The operator's terms for remote bots."""
+
+    policy: AddressPolicy
+    roots: bytes | None
 
 
 class JobRunner:
-    def __init__(self, cache: Path, fetch: Callable[[str], Bundle], *, trust_bots: bool) -> None:
+    def __init__(
+        self, cache: Path, fetch: Callable[[str], Bundle], dialling: Dialling, *, trust_bots: bool
+    ) -> None:
         isolation = probe()
         self.runs_uploads = isolation.available or trust_bots
         if isolation.available:
@@ -32,9 +51,11 @@ class JobRunner:
         hidden = [cache, cache.parent, Path.cwd()]
         launcher = Bubblewrap(hidden=hidden) if isolation.available else Bare()
         self._workshop = Workshop(folder, launcher, default_runtime())
-        self._fetch = fetch
+        self._fetch, self._dialling = fetch, dialling
 
-    def run(self, job: Job, cancelled: Callable[[], bool]) -> MatchResult | CheckResult:
+    def run(
+        self, job: Job, cancelled: Callable[[], bool]
+    ) -> MatchResult | CheckResult | ComparisonResult:
         spec = MatchSpec(
             rules=job.rules,
             limits=job.limits,
@@ -42,16 +63,18 @@ class JobRunner:
             tables=range(job.tables),
             seed=job.seed,
         )
-        entrants = [self._prepare(digest, job) for digest in job.bots]
+        entrants = [self._prepare(bot, job) for bot in job.bots]
         if job.kind == "check":
             return CheckResult(**asdict(check_bot(entrants[0], spec, cancelled)))
-        return _match(spec, entrants, cancelled)
+        return (_match if job.kind == "match" else _comparison)(spec, entrants, cancelled)
 
-    def _prepare(self, digest: str, job: Job) -> Entrant:
+    def _prepare(self, bot: str | Remote, job: Job) -> Entrant:
+        if isinstance(bot, Remote):
+            return RemoteBot(bot.address, bot.token, self._dialling.policy, self._dialling.roots)
         # The site sends such a worker only house bots, but its word is not what keeps us safe.
-        if not self.runs_uploads and digest not in _house_digests():
+        if not self.runs_uploads and bot not in _house_digests():
             raise SandboxError("this worker has no sandbox, so it runs only its own house bots")
-        return self._workshop.prepare(digest, partial(self._fetch, digest), job.limits)
+        return self._workshop.prepare(bot, partial(self._fetch, bot), job.limits)
 
 
 def _house_digests() -> set[str]:
@@ -68,3 +91,14 @@ def _match(spec: MatchSpec, entrants: list[Entrant], cancelled: Callable[[], boo
     writer.finish()
     seats = [SeatReport(**asdict(seat)) for seat in outcome.seats]
     return MatchResult(replay=replay.getvalue(), seats=seats, seconds=outcome.seconds)
+
+
+def _comparison(
+    spec: MatchSpec, entrants: list[Entrant], cancelled: Callable[[], bool]
+) -> ComparisonResult:
+    new, old = (play_match(spec, [bot, *entrants[2:]], cancelled=cancelled) for bot in entrants[:2])
+    return ComparisonResult(
+        evidence=Evidence.between(new.games, old.games),
+        seats=[SeatReport(**asdict(outcome.seats[0])) for outcome in (new, old)],
+        seconds=new.seconds + old.seconds,
+    )

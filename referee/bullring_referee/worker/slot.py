@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from bullring_referee import runtimes
 from bullring_referee.match import MatchCancelled
-from bullring_referee.worker.client import LeaseLost, Refused, SiteClient, SiteError
+from bullring_referee.worker.client import LeaseLost, Refused, SiteClient, SiteDown, SiteError
 from bullring_referee.worker.jobs import JobRunner
 from bullring_referee.worker.protocol import Claim, Failure, Job, Report
 
@@ -18,15 +18,7 @@ _HEARTBEATS_A_LEASE = 4
 
 class Slot:
     def __init__(self, name: str, site: SiteClient, runner: JobRunner) -> None:
-        self._site, self._runner = site, runner
-        contents = runtimes.installed()
-        self._claim = Claim(
-            worker=name[:100],
-            runtimes=list(contents),
-            contents=contents,
-            runs_uploads=runner.runs_uploads,
-            isolation=runner.isolation[:1000],
-        )
+        self._name, self._site, self._runner = name, site, runner
         self.draining = threading.Event()
         """Once set, no further job is claimed."""
         self.abandoning = threading.Event()
@@ -37,12 +29,23 @@ class Slot:
         """Raises Refused. Other trouble is only logged: a lease or a later wake-up mends it."""
         try:
             with self.busy:
-                if not self.draining.is_set() and (job := self._site.claim(self._claim)):
+                if not self.draining.is_set() and (job := self._site.claim(self._claim())):
                     self._attempt(job)
         except Refused:
             raise
         except SiteError as error:
             logger.warning("%s", error)
+
+    def _claim(self) -> Claim:
+        # Looked up each time, so that a new runtime needs no restart.
+        contents = runtimes.installed()
+        return Claim(
+            worker=self._name[:100],
+            runtimes=list(contents),
+            contents=contents,
+            runs_uploads=self._runner.runs_uploads,
+            isolation=self._runner.isolation[:1000],
+        )
 
     def _attempt(self, job: Job) -> None:
         logger.info("job %s: %s claimed", job.id, job.kind)
@@ -54,7 +57,7 @@ class Slot:
                 if not lost.is_set():
                     self._site.release(job)
                 logger.info("job %s: given up", job.id)
-            except (LeaseLost, Refused):
+            except (LeaseLost, Refused, SiteDown):
                 raise
             except Exception as error:
                 logger.exception("job %s: failed", job.id)

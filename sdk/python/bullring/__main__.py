@@ -8,6 +8,7 @@ from typing import NoReturn
 os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
 
 from bullring._server.loading import LoadError, load_bot
+from bullring._server.security import Security
 from bullring._server.service import run_server
 from bullring._server.tracebacks import print_traceback
 
@@ -15,6 +16,7 @@ _DEFAULT_ADDRESS = "127.0.0.1:50051"
 _USAGE = f"""usage: python -m bullring FILE.py[:Class] | package.module[:Class]
 
 Serves a bot at BULLRING_LISTEN (default {_DEFAULT_ADDRESS}), for a debugger or a remote match.
+A remote bot also needs BULLRING_TOKEN, and PEM files in BULLRING_TLS_CERT and BULLRING_TLS_KEY.
 To play games, use the `bullring` command."""
 
 
@@ -28,7 +30,7 @@ def main() -> NoReturn:
         )
         if not address:
             print(f"{bot_class.__name__} is starting at grpc://{_DEFAULT_ADDRESS}", file=sys.stderr)
-        run_server(bot_class, address or _DEFAULT_ADDRESS)
+        run_server(bot_class, address or _DEFAULT_ADDRESS, Security.from_environment())
     except LoadError as error:
         print(error, file=sys.stderr)
         _exit(1)

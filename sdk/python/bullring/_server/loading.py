@@ -1,5 +1,6 @@
 """Find a contestant's Bot class and get it ready."""
 
+import difflib
 import importlib.util
 import inspect
 import sys
@@ -11,10 +12,11 @@ from bullring.bot import Bot
 
 # The bot's folder is imported as a package of this name, so that relative imports work in it.
 _PACKAGE = "_bullring_bot"
+_HOOKS = "choose_card", "choose_cards", "choose_row", "round_ended", "game_ended"
 
 
 class LoadError(Exception):
-    """The bot's code ran, but holds no usable class."""
+    """The bot cannot be served, for a reason that needs no traceback."""
 
 
 def load_bot(entry: str, parameters: dict[str, Any]) -> type[Bot]:
@@ -28,6 +30,7 @@ def load_bot(entry: str, parameters: dict[str, Any]) -> type[Bot]:
         # Forgetting @classmethod is common, and `self.model = ...` works just as well on the class.
         if inspect.isfunction(function := inspect.getattr_static(bot_class, hook)):
             setattr(bot_class, hook, classmethod(function))
+    _warn_of_misspellings(bot_class)
     if not overrides(bot_class, "choose_card", "choose_cards"):
         raise LoadError(f"{bot_class.__name__} needs a method `choose_card(self, view)`.")
     bot_class.parameters = {**bot_class.parameters, **parameters}
@@ -37,6 +40,17 @@ def load_bot(entry: str, parameters: dict[str, Any]) -> type[Bot]:
 
 def overrides(bot_class: type[Bot], *names: str) -> bool:
     return any(inspect.getattr_static(bot_class, name) is not vars(Bot)[name] for name in names)
+
+
+def _warn_of_misspellings(bot_class: type[Bot]) -> None:
+    unused = [name for name in _HOOKS if not overrides(bot_class, name)]
+    for name in vars(bot_class):
+        close = difflib.get_close_matches(name, _HOOKS, n=1, cutoff=0.85)
+        if close and name not in _HOOKS and close[0] in unused:
+            print(
+                f"Warning: the referee never calls {name}. Did you mean {close[0]}?",
+                file=sys.stderr,
+            )
 
 
 def _import_module(name: str) -> types.ModuleType:

@@ -8,7 +8,9 @@ from typing import Any, NoReturn
 
 import grpc
 
+from bullring._server.loading import LoadError
 from bullring._server.seat import Seat
+from bullring._server.security import Security
 from bullring._server.tracebacks import print_traceback, summary
 from bullring.bot import Bot
 from bullring.engine import RuleError
@@ -99,14 +101,21 @@ class _MainThread(ThreadPoolExecutor):
             call()
 
 
-def run_server(bot_class: type[Bot], address: str) -> NoReturn:
-    """Raises OSError if it cannot listen at the address."""
+def run_server(bot_class: type[Bot], address: str, security: Security) -> NoReturn:
+    """Raises LoadError if it cannot listen at the address."""
     main_thread = _MainThread()
-    server = grpc.server(main_thread, options=[("grpc.so_reuseport", 0)])
+    server = grpc.server(
+        main_thread, interceptors=security.interceptors(), options=[("grpc.so_reuseport", 0)]
+    )
     rpc.add_PlayerServiceServicer_to_server(PlayerService(bot_class), server)  # type: ignore[no-untyped-call]
     try:
-        server.add_insecure_port(address)
+        if credentials := security.credentials():
+            server.add_secure_port(address, credentials)
+        else:
+            server.add_insecure_port(address)
     except RuntimeError:
-        raise OSError(f"cannot listen on {address}") from None
+        raise LoadError(
+            f"Cannot listen on {address}. Is it in use, or the certificate wrong?"
+        ) from None
     server.start()
     main_thread.run()

@@ -64,7 +64,7 @@ class Round:
         if not hands[0]:
             raise RuleError("the round is over")
         if len(cards) != len(hands):
-            raise RuleError(f"{len(hands)} players played {len(cards)} cards")
+            raise RuleError(f"a turn needs {len(hands)} cards, one for each seat, not {len(cards)}")
         for seat, card in enumerate(cards):
             if card not in hands[seat]:
                 raise RuleError(f"seat {seat + 1} played the {card}, which is not in its hand")

@@ -14,7 +14,7 @@ from bullring.replay.records import GameRecord, Header, ReplayError
 from bullring.v1 import replay_pb2 as pb
 
 VERSION = 1
-_MAGIC = pb.Replay(format="bullring-replay").SerializeToString()
+MAGIC = pb.Replay(format="bullring-replay").SerializeToString()
 _MAX_FIELD_BYTES = 16 * 2**20
 _VARINT, _LENGTH_PREFIXED = 0, 2
 _FIXED_SIZES = {1: 8, 5: 4}
@@ -32,7 +32,7 @@ class ReplayWriter:
             lenient=header.lenient,
             seed=header.seed,
         )
-        file.write(_MAGIC + pb.Replay(version=VERSION, header=message).SerializeToString())
+        file.write(MAGIC + pb.Replay(version=VERSION, header=message).SerializeToString())
 
     def write(self, record: GameRecord) -> None:
         self._file.write(pb.Replay(games=[encode_game(record)]).SerializeToString())
@@ -67,10 +67,10 @@ class ReplayReader:
         raise IndexError(f"the replay has no game {index + 1}")
 
     def _read_header(self) -> Header:
-        start = self._file.read(len(_MAGIC))
+        start = self._file.read(len(MAGIC))
         if not start:
             raise ReplayError("the file is empty")
-        if not _MAGIC.startswith(start):
+        if not MAGIC.startswith(start):
             raise ReplayError("this is not a Bullring replay")
         version = self._read_field().version
         if version != VERSION:

@@ -1,6 +1,6 @@
 """Rounds as JSON objects: the shape of `bullring score` and `bullring export`."""
 
-import reprlib
+import json
 from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
@@ -67,13 +67,13 @@ def _play(round: Round, turn: Json) -> Json:
 def _disagreement(given: Json, resolved: Json, number: int) -> str | None:
     for key in "rows_after", "penalties_after":
         if given.get(key) not in (None, resolved[key]):
-            return f'turn {number}: "{key}" is {given[key]!r}, but the rules give {resolved[key]}'
+            return f'turn {number}: "{key}" is {_quoted(given[key], 120)}, but the rules give {resolved[key]}'
     return None
 
 
 def _object(value: object, name: str) -> Json:
     if not isinstance(value, dict):
-        raise RuleError(f"{name} must be a JSON object, not {reprlib.repr(value)}")
+        raise RuleError(f"{name} must be a JSON object, not {_quoted(value)}")
     return value
 
 
@@ -81,7 +81,7 @@ def _list(value: object, name: str) -> list[Any]:
     if value is None:
         raise RuleError(f"{name} is missing")
     if not isinstance(value, list):
-        raise RuleError(f"{name} must be a list, not {reprlib.repr(value)}")
+        raise RuleError(f"{name} must be a list, not {_quoted(value)}")
     return value
 
 
@@ -92,4 +92,9 @@ def _cards(value: object, name: str) -> tuple[int, ...]:
 def _whole(value: object, name: str) -> int:
     if type(value) is int or (type(value) is float and value.is_integer()):
         return int(value)
-    raise RuleError(f"{name} must be a whole number, not {reprlib.repr(value)}")
+    raise RuleError(f"{name} must be a whole number, not {_quoted(value)}")
+
+
+def _quoted(value: object, length: int = 40) -> str:
+    text = json.dumps(value)
+    return text if len(text) <= length else text[:length] + "..."

@@ -1,0 +1,1 @@
+"""`debug`: one position from a replay, fed to a local bot."""
