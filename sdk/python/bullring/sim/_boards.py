@@ -54,7 +54,7 @@ class Boards:
         taken = np.empty_like(ascending)
         for rank, card_heads in enumerate(_heads_on(ascending)):
             taken[rank] = self._place(ascending[rank], card_heads, None if rank else chosen)
-        return (has_rank * taken).sum(axis=1, dtype=np.uint8).astype(np.int16)
+        return _total(has_rank * taken, axis=1).astype(np.int16)
 
     def _place(self, cards: Bytes, card_heads: Bytes, chosen: Bytes | None) -> Bytes:
         """Only a turn's first card can be below every row, so only it needs a `chosen` row."""
@@ -94,6 +94,6 @@ def _bits(condition: NDArray[np.bool]) -> Bytes:
     return condition.view(np.uint8)
 
 
-def _total(values: Bytes) -> Bytes:
-    total: Bytes = np.add.reduce(values, dtype=np.uint8)
+def _total(values: Bytes, axis: int = 0) -> Bytes:
+    total: Bytes = np.add.reduce(values, axis, dtype=np.uint8)
     return total

@@ -40,4 +40,4 @@ def _draw(cards: Sequence[int], size: int, deals: int, rng: np.random.Generator)
     keys <<= 7
     keys |= np.array(cards, np.uint32)
     keys.sort()
-    return np.ascontiguousarray(keys[:, :size].astype(np.uint8).T) & 127
+    return np.ascontiguousarray(keys[:, :size].astype(np.uint8).T) & np.uint8(127)
