@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bullring_referee.bundles import Bundle, BundleError, read_path
 
-NAMES = ("random", "highest", "greedy", "montecarlo")
+NAMES = ("random", "highest", "greedy", "montecarlo", "matador")
 
 
 @cache
