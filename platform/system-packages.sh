@@ -7,6 +7,7 @@ missing=""
 
 has() { command -v "$1" >/dev/null 2>&1; }
 need() { missing="$missing $1"; }
+has_jar() { [ -e "/usr/share/java/$1.jar" ]; }
 has_library() { "$python" -c "import ctypes; ctypes.CDLL('$1')" 2>/dev/null; }
 
 if ! "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
@@ -31,6 +32,18 @@ if [ "$purpose" = test ]; then
     has npm || need npm
     has g++ || need g++
     has javac || need default-jdk-headless
+    # For the runtimes of the starter kits.
+    has pkg-config || need pkg-config
+    has protoc || need protobuf-compiler
+    has grpc_cpp_plugin || need protobuf-compiler-grpc
+    pkg-config --exists grpc++ 2>/dev/null || need libgrpc++-dev
+    pkg-config --exists protobuf 2>/dev/null || need libprotobuf-dev
+    has_jar grpc-netty || need libgrpc-java
+    has_jar netty-codec-http2 || need libnetty-java
+    has_jar protobuf || need libprotobuf-java
+    has_jar guava || need libguava-java
+    has_jar perfmark-api || need libperfmark-java
+    has_jar gson || need libgoogle-gson-java
     essential=$missing
 fi
 

@@ -17,6 +17,7 @@ from bullring_cli.machine import cores
 from bullring_cli.playing.entrants import entrants
 from bullring_cli.playing.setting import Setting
 from bullring_cli.words import counted
+from bullring_referee import runtimes
 from bullring_referee.match import play_match
 from bullring_referee.sandbox import SandboxError, probe
 from bullring_referee.text import printable
@@ -33,6 +34,7 @@ def examine(data: Path) -> int:
     passed = [
         _report("Local games", lambda: _try_a_game(sandbox=False)),
         _report("Sandbox", _try_the_sandbox),
+        _report("Runtimes", _list_the_runtimes),
         _report("Data folder", lambda: _try_the_folder(data)),
         _report("Database", _try_the_database),
         _report("Broker", _try_the_broker),
@@ -68,6 +70,13 @@ def _try_the_sandbox() -> str:
         )
     _try_a_game(sandbox=True)
     return isolation.summary
+
+
+def _list_the_runtimes() -> str:
+    ready = ", ".join(f"{name} ({holds[0]})" for name, holds in runtimes.installed().items())
+    if problems := runtimes.broken():
+        raise CommandError(f"{ready}. {'. '.join(problems.values())}")
+    return f"{ready}. `bullring runtime add` sets up others."
 
 
 def _try_the_folder(data: Path) -> str:

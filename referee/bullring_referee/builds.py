@@ -1,60 +1,122 @@
 """From a bundle to a bot that can take a seat."""
 
+import functools
 import json
-import os
+import shutil
 import sys
-import tempfile
+import time
 from collections.abc import Callable
-from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
+import platformdirs
+
+from bullring_referee import runtimes
+from bullring_referee.build_cache import BuildCache, Built, touch
 from bullring_referee.bundles import Bundle, Manifest
-from bullring_referee.limits import BUILD_MEMORY_BYTES, BUILD_SECONDS, Limits
+from bullring_referee.bundles.manifest import DEFAULT_RUNTIME
+from bullring_referee.limits import BUILD_MEMORY_BYTES, BUILD_SECONDS, MEGABYTE, Limits
 from bullring_referee.match import Entrant, LocalBot
 from bullring_referee.match.stand_ins import BrokenBuild
-from bullring_referee.sandbox import Launcher, Program, Runtime
+from bullring_referee.sandbox import Build, Guest, Launcher, Log, Program, Runtime
 
-_COMMAND = "command.json"
+CACHE_BYTES = 4096 * MEGABYTE
+# A build can fail for the host's reasons, such as a stall, so in the end it gets another try.
+_BROKEN_SECONDS = 3600
 # Otherwise the order of a Python set, and so a game, could differ from run to run.
 _REPEATABLE = {"PYTHONHASHSEED": "0"}
 
 
-class Workshop:
-    """Unpacks and builds each version once, in a folder that several processes may share."""
+def user_cache(*, sandboxed: bool) -> Path:
+    """The folder for this user's local builds. What was built with no sandbox is kept apart."""
+    builds = platformdirs.user_cache_path("bullring", appauthor=False) / "builds"
+    builds.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return builds / ("sandboxed" if sandboxed else "bare")
 
-    def __init__(self, folder: Path, launcher: Launcher, runtime: Runtime) -> None:
-        self._folder, self._launcher, self._runtime = folder, launcher, runtime
+
+class Workshop:
+    """Builds each version once for each state of its runtime, in a folder that others may share.
+
+    `default` stands in for the runtime `python`.
+    """
+
+    def __init__(
+        self,
+        folder: Path,
+        launcher: Launcher,
+        default: Runtime | None = None,
+        *,
+        max_bytes: int = CACHE_BYTES,
+    ) -> None:
+        self._cache = BuildCache(folder, max_bytes)
+        self._launcher, self._default = launcher, default
+        self._opened_at = time.time()
 
     def prepare(self, digest: str, fetch: Callable[[], Bundle], limits: Limits) -> Entrant:
-        """`fetch` is called only if this version is not here yet."""
-        home = self._folder / digest
-        if not home.is_dir() and (broken := self._install(fetch(), home)):
-            return broken
-        os.utime(home)
-        command, env = json.loads((home / _COMMAND).read_bytes())
-        program = Program(home / "bot", command, self._runtime, limits.memory_bytes, env)
-        return LocalBot(self._launcher, program)
+        """`fetch` is called only if this version has to be built. Raises MissingRuntime."""
+        fetch = functools.cache(fetch)
+        with self._cache.lock(digest):
+            runtime = self._runtime(self._cache.runtime_of(digest) or fetch().manifest.runtime)
+            entry = self._cache.entry(digest, runtimes.state(runtime))
+            built = self._cache.read(entry)
+            if is_new := built is None or self._deserves_another_try(built):
+                built = self._install(fetch(), runtime, entry)
+            touch(entry)
+        if is_new:
+            self._cache.trim()
+        assert built
+        if built.problem:
+            return BrokenBuild(built.problem, built.log)
+        program = Program(entry / "bot", built.command, runtime, limits.memory_bytes, built.env)
+        return LocalBot(_Touching(self._launcher, entry), program)
 
-    def _install(self, bundle: Bundle, home: Path) -> BrokenBuild | None:
+    def _runtime(self, name: str) -> Runtime:
+        return self._default if self._default and name == DEFAULT_RUNTIME else runtimes.load(name)
+
+    def _deserves_another_try(self, built: Built) -> bool:
+        """Whoever runs a command again, or restarts a worker, may have mended the machine."""
+        believed_since = max(self._opened_at, time.time() - _BROKEN_SECONDS)
+        return bool(built.problem) and built.made_at < believed_since
+
+    def _install(self, bundle: Bundle, runtime: Runtime, entry: Path) -> Built:
         manifest = bundle.manifest
-        self._folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=self._folder, prefix=".new-") as scratch:
-            source, staged = Path(scratch, "source"), Path(scratch, "staged")
-            bundle.extract(source)
-            staged.mkdir()
-            if manifest.build:
-                program = Program(source, _shell(manifest.build), self._runtime, BUILD_MEMORY_BYTES)
-                build = self._launcher.build(program, staged / "bot", BUILD_SECONDS)
-                if build.problem:
-                    return BrokenBuild(build.problem, build.log)
-            else:
-                source.rename(staged / "bot")
-            env = {"BULLRING_PARAMETERS": json.dumps(manifest.parameters), **_REPEATABLE}
-            (staged / _COMMAND).write_text(json.dumps([_command(manifest), env]))
-            # Losing the race to another slot is as good as winning it.
-            with suppress(OSError):
-                staged.rename(home)
-        return None
+        self._cache.clear(entry)
+        build = self._build(bundle, runtime, entry)
+        built = Built(
+            runtime=manifest.runtime,
+            command=_command(manifest),
+            env={"BULLRING_PARAMETERS": json.dumps(manifest.parameters), **_REPEATABLE},
+            problem=build.problem,
+            log=build.log if build.problem else "",
+        )
+        self._cache.seal(entry, built)
+        return built
+
+    def _build(self, bundle: Bundle, runtime: Runtime, entry: Path) -> Build:
+        if not (command := bundle.manifest.build):
+            bundle.extract(entry / "bot")
+            return Build(None, "")
+        bundle.extract(source := entry / "source")
+        try:
+            program = Program(source, _shell(command), runtime, BUILD_MEMORY_BYTES)
+            return self._launcher.build(program, entry / "bot", BUILD_SECONDS)
+        finally:
+            shutil.rmtree(source, ignore_errors=True)
+
+
+@dataclass(frozen=True)
+class _Touching:
+    """Marks a cache's entry as used at each match, however long ago it was prepared."""
+
+    launcher: Launcher
+    entry: Path
+
+    def start(self, program: Program, log: Log) -> Guest:
+        touch(self.entry)
+        return self.launcher.start(program, log)
+
+    def build(self, program: Program, output: Path, seconds: float) -> Build:
+        return self.launcher.build(program, output, seconds)
 
 
 def _command(manifest: Manifest) -> list[str]:

@@ -7,6 +7,10 @@ from typing import Annotated
 import typer
 
 app = typer.Typer()
+runtime = typer.Typer(
+    help="Manage the languages and libraries that bots get.", no_args_is_help=True
+)
+app.add_typer(runtime, name="runtime")
 
 
 class Language(StrEnum):
@@ -27,3 +31,42 @@ def new(
     from bullring_cli import starters
 
     starters.create(folder, lang.value)
+
+
+@runtime.command()
+def add(
+    name: Annotated[
+        str,
+        typer.Argument(
+            metavar="NAME", help="javascript, cpp, java, or a name for your own Python."
+        ),
+    ],
+    requirements: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The libraries of your own Python, in pip's format."),
+    ] = None,
+    python: Annotated[
+        str | None,
+        typer.Option(metavar="PROGRAM", help="Its interpreter. The default is Bullring's own."),
+    ] = None,
+) -> None:
+    """Set up a runtime, or replace it. Running workers notice by themselves."""
+    from bullring_cli import runtime_setup
+
+    runtime_setup.add(name, requirements, python)
+
+
+@runtime.command("list")
+def list_runtimes() -> None:
+    """List this machine's runtimes, and what each holds."""
+    from bullring_cli import runtime_setup
+
+    runtime_setup.show()
+
+
+@runtime.command()
+def remove(name: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
+    """Delete a runtime. Stop the workers first: a bot that is playing in it would crash."""
+    from bullring_cli import runtime_setup
+
+    runtime_setup.remove(name)

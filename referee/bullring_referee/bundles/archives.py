@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import itertools
 import lzma
 import stat
 import struct
@@ -12,7 +13,7 @@ from collections.abc import Iterator
 from typing import IO
 
 from bullring_referee.bundles.errors import BundleError
-from bullring_referee.bundles.normalising import is_litter
+from bullring_referee.bundles.normalising import environments, is_litter
 from bullring_referee.text import megabytes
 
 MAX_FILES = 2000
@@ -72,9 +73,10 @@ def _zip_entries(data: bytes, quota: Quota) -> Entries:
     if data.count(b"PK\1\2") > _MAX_ENTRIES:
         raise quota.too_many()
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        skipped = environments(map(_zip_name, archive.infolist()))
         for entry in archive.infolist():
             name = _zip_name(entry).replace("\\", "/")
-            if name.endswith("/") or is_litter(name):
+            if name.endswith("/") or is_litter(name) or name.startswith(skipped):
                 continue
             if stat.S_ISLNK(entry.external_attr >> 16):
                 raise refuse_link(name)
@@ -111,11 +113,13 @@ def _tar_entries(data: bytes, quota: Quota) -> Entries:
         if len(data) > limit:
             raise quota.too_big()
     with tarfile.open(fileobj=io.BytesIO(data), mode="r:", encoding="utf-8") as archive:
-        for count, entry in enumerate(archive):
-            if count > _MAX_ENTRIES:
-                raise quota.too_many()
+        entries = list(itertools.islice(archive, _MAX_ENTRIES + 1))
+        if len(entries) > _MAX_ENTRIES:
+            raise quota.too_many()
+        skipped = environments(entry.name for entry in entries)
+        for entry in entries:
             name = entry.name.replace("\\", "/")
-            if entry.isdir() or is_litter(name):
+            if entry.isdir() or is_litter(name) or name.startswith(skipped):
                 continue
             file: IO[bytes] | None = archive.extractfile(entry) if entry.isfile() else None
             if file is None:

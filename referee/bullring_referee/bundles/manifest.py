@@ -2,8 +2,10 @@
 
 import difflib
 import json
+import posixpath
 import re
 import tomllib
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,6 +15,14 @@ from bullring_referee.bundles.errors import BundleError
 NAME = "bot.toml"
 MAIN_FILE = "bot.py"
 DEFAULT_RUNTIME = "python"
+RUNTIME_NAME = re.compile(r"[a-z][a-z0-9._-]{0,31}")
+RUNTIME_NAME_RULE = (
+    "a runtime's name is up to 32 lower-case letters, digits, dots, - and _, starting with a letter"
+)
+_RUNTIME_SLIPS = {
+    **dict.fromkeys(("c++", "cxx", "g++"), "cpp"),
+    **dict.fromkeys(("js", "node", "nodejs", "node.js"), "javascript"),
+}
 _MAX_BYTES = 32 * 1024
 _EXAMPLES = {
     "entry": 'entry = "package.module:Class"',
@@ -37,6 +47,9 @@ class Manifest:
 
 
 def read_manifest(files: Mapping[str, bytes]) -> Manifest:
+    misnamed = [path for path in files if path.lower() in (NAME, f"{NAME}.txt")]
+    if misnamed and NAME not in files:
+        raise BundleError(f"{misnamed[0]} would not be read. Rename it to exactly {NAME}.")
     text = _decode(files.get(NAME, b""))
     settings = _parse(text)
     for key, value in settings.items():
@@ -47,6 +60,8 @@ def read_manifest(files: Mapping[str, bytes]) -> Manifest:
             raise _slip(
                 text, "run", "keep `entry` for a Python bot or `run` for any other, not both."
             )
+        if "build" not in settings:
+            _check_program(settings["run"], text, files)
     elif "entry" in settings:
         settings["entry"] = _resolve_entry(settings["entry"], text, files, "build" in settings)
     else:
@@ -108,7 +123,16 @@ def _problem_with(key: str, value: object) -> str | None:
         return _problem_with_parameters(value)
     if not isinstance(value, str) or not value.strip() or "\0" in value:
         return f"`{key}` must be text, as in {_EXAMPLES[key]}."
-    return None
+    return _problem_with_runtime(value) if key == "runtime" else None
+
+
+def _problem_with_runtime(name: str) -> str | None:
+    if RUNTIME_NAME.fullmatch(name):
+        return None
+    tidy = name.strip().lower()
+    tidy = _RUNTIME_SLIPS.get(tidy, tidy)
+    hint = f' Did you mean "{tidy}"?' if RUNTIME_NAME.fullmatch(tidy) else ""
+    return f"{RUNTIME_NAME_RULE}.{hint}"
 
 
 def _problem_with_parameters(parameters: object) -> str | None:
@@ -125,7 +149,7 @@ def _problem_with_parameters(parameters: object) -> str | None:
 
 
 def _resolve_entry(entry: str, text: str, files: Mapping[str, bytes], built: bool) -> str:
-    found = _ENTRY.fullmatch(entry.strip())
+    found = _ENTRY.fullmatch(unicodedata.normalize("NFC", entry.strip()))
     if not found:
         raise _slip(text, "entry", f"`entry` names a module and a class: {_EXAMPLES['entry']}.")
     module = found["module"]
@@ -139,6 +163,16 @@ def _resolve_entry(entry: str, text: str, files: Mapping[str, bytes], built: boo
     raise _slip(text, "entry", f"`entry` names the module {module}, but there is no {stem}.py.")
 
 
+def _check_program(run: str, text: str, files: Mapping[str, bytes]) -> None:
+    found = re.match(r"\s*\./([\w./-]+)(\s|$)", unicodedata.normalize("NFC", run))
+    if found and posixpath.normpath(found[1]) not in files:
+        problem = (
+            f"`run` starts ./{found[1]}, which is not among the files. Add it, and see that "
+            f".gitignore does not leave it out, or make it with {_EXAMPLES['build']}."
+        )
+        raise _slip(text, "run", problem)
+
+
 def _find_main_file(files: Mapping[str, bytes]) -> str:
     scripts = sorted(path for path in files if path.endswith(".py") and "/" not in path)
     if MAIN_FILE in scripts:
@@ -147,6 +181,11 @@ def _find_main_file(files: Mapping[str, bytes]) -> str:
     for candidates in scripts, with_a_bot:
         if len(candidates) == 1:
             return f"./{candidates[0]}"
+    if NAME in files and not scripts:
+        raise BundleError(
+            f"{NAME} does not say what to run. Add a line such as {_EXAMPLES['run']} at its top, "
+            f"or for Python {_EXAMPLES['entry']}."
+        )
     listing = ", ".join(sorted(files)[:8]) + (", …" if len(files) > 8 else "")
     raise BundleError(
         f"There is no {MAIN_FILE} among the files ({listing}). Name the bot's file {MAIN_FILE}, "

@@ -1,5 +1,6 @@
 """Makes the same bot the same files, whichever system packed it."""
 
+import codecs
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -13,16 +14,34 @@ _LITTER = {
     *(".git", ".hg", ".svn", ".idea", ".vscode", ".ipynb_checkpoints"),
     *("__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".venv"),
 }
+# npm's own links and notes, and the gRPC that the runtime `javascript` provides.
+_NPM_LITTER = re.compile(
+    r"(^|/)node_modules/"
+    r"(\.bin|\.cache|\.package-lock\.json|@types|bullring|@grpc|@protobufjs|protobufjs)(/|$)"
+)
 # Only source code: a data file's bytes may matter exactly as they are.
 _SOURCE_SUFFIXES = {
     *(".py", ".js", ".mjs", ".cjs", ".ts", ".java", ".go", ".rs", ".sh"),
     *(".c", ".cc", ".cpp", ".h", ".hpp", ".toml", ".proto", ".md"),
+    *(".cxx", ".hh", ".kt", ".cs", ".rb", ".pl", ".lua", ".bash", ".mk"),
 }
 _MAX_PATH_BYTES = 240
+_MAX_ENVIRONMENTS = 20  # every name is compared with each
 
 
 def is_litter(path: str) -> bool:
+    if _NPM_LITTER.search(path):
+        return True
     return any(part in _LITTER or part.startswith("._") for part in path.split("/"))
+
+
+def environments(names: Iterable[str]) -> tuple[str, ...]:
+    """The virtual environments among an archive's names, each as the prefix of its files."""
+    present = {name.replace("\\", "/") for name in names}
+    prefixes = [name.removesuffix("pyvenv.cfg") for name in present if name.endswith("/pyvenv.cfg")]
+    # Some people make the bot's own folder their environment.
+    found = [top for top in prefixes if present.isdisjoint([f"{top}bot.py", f"{top}bot.toml"])]
+    return tuple(sorted(found)[:_MAX_ENVIRONMENTS])
 
 
 def normalise(entries: Iterable[tuple[str, bytes]]) -> dict[str, bytes]:
@@ -56,7 +75,8 @@ def _is_source(path: str, content: bytes) -> bool:
     file = PurePosixPath(path)
     if file.suffix:
         return file.suffix.lower() in _SOURCE_SUFFIXES
-    return file.name.lower() == "makefile" or content.startswith(b"#!/")
+    is_script = content.removeprefix(codecs.BOM_UTF8).startswith((b"#!/", b"#! /"))
+    return is_script or file.name.lower() in ("makefile", ".gitignore")
 
 
 def _clean_source(content: bytes) -> bytes:

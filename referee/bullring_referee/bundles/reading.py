@@ -1,14 +1,14 @@
 """From an upload, a file or a folder to a bundle that can be run."""
 
-import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from bullring_referee.bundles.archives import Quota, is_archive, read_archive, refuse_link
 from bullring_referee.bundles.bundle import Bundle
 from bullring_referee.bundles.errors import BundleError
+from bullring_referee.bundles.ignoring import kept_paths
 from bullring_referee.bundles.manifest import MAIN_FILE
-from bullring_referee.bundles.normalising import is_litter, normalise
+from bullring_referee.bundles.normalising import normalise
 from bullring_referee.limits import MEGABYTE
 from bullring_referee.text import megabytes
 
@@ -55,24 +55,13 @@ def _bundle(entries: Iterable[tuple[str, bytes]]) -> Bundle:
 
 
 def _folder_entries(root: Path, quota: Quota) -> Iterator[tuple[str, bytes]]:
-    def fail(error: OSError) -> None:
-        raise error
-
-    for parent, folders, names in os.walk(root, onerror=fail, followlinks=False):
-        here = Path(parent)
-        folders[:] = [
-            name
-            for name in folders
-            if not is_litter(name) and not (here / name / "pyvenv.cfg").exists()
-        ]
-        linked_folders = [name for name in folders if (here / name).is_symlink()]
-        for path in (here / name for name in names + linked_folders if not is_litter(name)):
-            relative = path.relative_to(root).as_posix()
-            # A link could carry a private file into an upload.
-            if path.is_symlink() or not path.is_file():
-                raise refuse_link(relative)
-            quota.take(path.stat().st_size)
-            yield relative, path.read_bytes()
+    for path in kept_paths(root):
+        relative = path.relative_to(root).as_posix()
+        # A link could carry a private file into an upload.
+        if path.is_symlink() or not path.is_file():
+            raise refuse_link(relative)
+        quota.take(path.stat().st_size)
+        yield relative, path.read_bytes()
 
 
 def _too_big(name: str, max_bytes: int) -> BundleError:

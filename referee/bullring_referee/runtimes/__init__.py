@@ -1,11 +1,18 @@
 """The named runtimes that this machine can give to bots."""
 
-import platform
-from importlib.metadata import version
+from bullring_referee.runtimes.errors import MissingRuntime, SetupError
+from bullring_referee.runtimes.finding import broken, installed, load, state
+from bullring_referee.runtimes.libraries import missing_library
+from bullring_referee.runtimes.managing import add, remove
 
-from bullring_referee.bundles.manifest import DEFAULT_RUNTIME
-
-
-def installed() -> dict[str, list[str]]:
-    """Each runtime that is ready here, and what it holds, as lines for people."""
-    return {DEFAULT_RUNTIME: [f"Python {platform.python_version()}", f"numpy {version('numpy')}"]}
+__all__ = [
+    "MissingRuntime",
+    "SetupError",
+    "add",
+    "broken",
+    "installed",
+    "load",
+    "missing_library",
+    "remove",
+    "state",
+]

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from . import builds
 from .guest import Build, Guest, Log, Program, Runtime, SandboxError
-from .runtime import base_interpreter, default_runtime, tuning
+from .runtime import base_interpreter, default_runtime, tuning, with_search_paths
 from .unconfined import Address, BareGuest, detached, target
 
 _SECRETS = ("DATABASE_URL", "BROKER_URL")
@@ -84,6 +84,7 @@ def _environment(program: Program, scratch: Path) -> dict[str, str]:
         for name, value in os.environ.items()
         if not name.startswith("BULLRING_") and name not in _SECRETS
     }
+    env = with_search_paths(env, program.runtime)
     _prepend(env, "PATH", _offer_python(_interpreter(program.runtime), scratch))
     if packages := _offer_packages(program.runtime, scratch):
         _prepend(env, "PYTHONPATH", packages)

@@ -20,6 +20,8 @@ class Runtime:
     """Host paths shown read-only under their own names, such as the interpreter's prefix."""
     packages: Mapping[str, Path] = field(default_factory=dict)
     """What the guest's Python can import: a name in its site-packages, and the host path."""
+    search_paths: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Folders to put first in variables such as PATH or CLASSPATH."""
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from . import limits
 from .guest import Program, Runtime
-from .runtime import tuning
+from .runtime import tuning, with_search_paths
 
 NOBODY = 65534
 BOT = "/bot"
@@ -61,12 +61,14 @@ class Layout:
         return mounts + packages
 
     def environment(self) -> dict[str, str]:
-        own = {
-            "PATH": f"{_BIN}:/usr/local/bin:/usr/bin:/bin",
+        usual = {
+            "PATH": "/usr/local/bin:/usr/bin:/bin",
             "HOME": "/tmp",
             "LANG": "C.UTF-8",
             "PYTHONPATH": _PACKAGES,
         }
+        own = with_search_paths(usual, self.program.runtime)
+        own["PATH"] = f"{_BIN}:{own['PATH']}"
         listen = {} if self.building else {"BULLRING_LISTEN": f"unix:{SOCKET_FOLDER}/{SOCKET_NAME}"}
         return {**own, **tuning(self.program.memory_bytes), **self.program.env, **listen}
 

@@ -5,6 +5,7 @@ import functools
 import importlib.util
 import os
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 
 from .guest import Runtime, SandboxError
@@ -38,16 +39,26 @@ def base_interpreter() -> Path:
 
 def tuning(memory_bytes: int) -> dict[str, str]:
     """Variables that stop libraries from sizing themselves for the whole host."""
+    heap = memory_bytes * 6 // 10 // MB
     return {
         "OPENBLAS_NUM_THREADS": "1",
         "OMP_NUM_THREADS": "1",
         "MKL_NUM_THREADS": "1",
         "MALLOC_ARENA_MAX": "2",
         "GRPC_ENABLE_FORK_SUPPORT": "0",
-        "JAVA_TOOL_OPTIONS": f"-Xmx{memory_bytes * 6 // 10 // MB}m -XX:ActiveProcessorCount=1",
+        "JAVA_TOOL_OPTIONS": f"-Xmx{heap}m -XX:ActiveProcessorCount=1",
+        "NODE_OPTIONS": f"--max-old-space-size={heap}",
         "PYTHONUNBUFFERED": "1",
         "PYTHONDONTWRITEBYTECODE": "1",
         "PYTHONIOENCODING": "utf-8:backslashreplace",
+    }
+
+
+def with_search_paths(env: Mapping[str, str], runtime: Runtime) -> dict[str, str]:
+    """The environment, with the runtime's folders ahead of those that it names already."""
+    return dict(env) | {
+        name: os.pathsep.join(filter(None, [*folders, env.get(name)]))
+        for name, folders in runtime.search_paths.items()
     }
 
 
