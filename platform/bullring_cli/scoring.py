@@ -25,7 +25,7 @@ def score(path: Path) -> int:
             rounds += 1
             if rounds == 1 and (line.startswith("[") or line == "{"):
                 raise CommandError(
-                    f"{path} is not JSON Lines: put each round on one line, with no list around them."
+                    f"{path} is not JSON Lines: put each round on one line, with no list around."
                 )
             if problem := _score_line(line):
                 print(printable(f"bullring: {path}, line {number}: {problem}"), file=sys.stderr)

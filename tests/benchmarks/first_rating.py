@@ -3,7 +3,6 @@
 python -m tests.benchmarks.first_rating
 """
 
-import re
 import tempfile
 import time
 from pathlib import Path
@@ -12,13 +11,7 @@ import httpx
 
 from tests.support.commands import readme_bot
 from tests.support.installation import Installation
-from tests.support.visitor import PASSWORD
-
-
-def submit(client, path, data, files=None):
-    token = re.search(r'csrfmiddlewaretoken" value="(\w+)', client.get(path).text)[1]
-    response = client.post(path, data={"csrfmiddlewaretoken": token, **data}, files=files)
-    assert response.status_code == 302, response.text
+from tests.support.visitor import sign_up_over_http, submit_form
 
 
 def seconds_until(condition, since):
@@ -32,12 +25,11 @@ def measure(folder, pause):
     began = time.monotonic()
     with Installation(folder) as site, httpx.Client(base_url=site.url, trust_env=False) as client:
         ranking = seconds_until(site.standings, began)
-        account = {"username": "contestant", "password1": PASSWORD, "password2": PASSWORD}
-        submit(client, "/accounts/signup/", account)
+        sign_up_over_http(client, "contestant")
         time.sleep(pause)
         began = time.monotonic()
         bot = {"file": ("bot.py", readme_bot())}
-        submit(client, "/leagues/demo/upload/", {"name": "cautious"}, bot)
+        submit_form(client, "/leagues/demo/upload/", {"name": "cautious"}, bot)
         return ranking, seconds_until(lambda: "cautious" in site.standings(), began)
 
 

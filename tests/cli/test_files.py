@@ -82,7 +82,7 @@ def test_score_points_at_the_first_wrong_value_and_prints_the_right_ones():
     [
         (replay_bytes(HEADER, RECORDS), "bullring export"),
         (json.dumps(ROUND, indent=2).encode(), "each round on one line"),
-        (json.dumps([ROUND]).encode(), "no list around them"),
+        (json.dumps([ROUND]).encode(), "no list around"),
     ],
     ids=["replay", "indented", "list"],
 )

@@ -1,5 +1,7 @@
 """What a contestant does in a browser."""
 
+import re
+
 PASSWORD = "six takes the row"
 
 
@@ -18,3 +20,15 @@ def upload(page, site, name, text):
     page.locator("[type=file]").set_input_files(file)
     page.locator("[name=name]").fill(name)
     page.get_by_role("button", name="Upload").click()
+
+
+def submit_form(client, path, data, files=None):
+    """With an httpx client, where a browser would only be slower."""
+    token = re.search(r'csrfmiddlewaretoken" value="(\w+)', client.get(path).text)[1]
+    response = client.post(path, data={"csrfmiddlewaretoken": token, **data}, files=files)
+    assert response.status_code == 302, response.text
+
+
+def sign_up_over_http(client, name):
+    account = {"username": name, "password1": PASSWORD, "password2": PASSWORD}
+    submit_form(client, "/accounts/signup/", account)

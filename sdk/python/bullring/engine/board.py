@@ -39,17 +39,21 @@ def cheapest_row(rows: Rows) -> int:
 
 def row_for(card: int, rows: Rows) -> int | None:
     """The row whose last card is the closest below `card`, or None if every row ends higher."""
+    # Written out because a loop is slower, and nothing is called more often.
     closest, found = 0, None
-    for index in 0, 1, 2, 3:
-        end = rows[index][-1]
-        if closest < end < card:
-            closest, found = end, index
+    if (end := rows[0][-1]) < card:
+        closest, found = end, 0
+    if closest < (end := rows[1][-1]) < card:
+        closest, found = end, 1
+    if closest < (end := rows[2][-1]) < card:
+        closest, found = end, 2
+    if closest < rows[3][-1] < card:
+        found = 3
     return found
 
 
-def check_row_choice(rows: Rows, cards: Sequence[int], row_choice: int | None) -> None:
+def check_row_choice(rows: Rows, lowest: int, row_choice: int | None) -> None:
     """Raise RuleError unless a row is chosen exactly when the turn's lowest card fits none."""
-    lowest = min(cards)
     if row_for(lowest, rows) is not None:
         if row_choice is not None:
             raise RuleError(f"a row was chosen, but the lowest card, {lowest}, follows a row")
@@ -86,7 +90,7 @@ def placements(
     rows: Rows, cards: Sequence[int], row_choice: int | None = None
 ) -> Iterator[Placement]:
     """One turn, card by card, lowest first. `cards` is by seat, and `rows` is left as it is."""
-    check_row_choice(rows, cards, row_choice)
+    check_row_choice(rows, min(cards), row_choice)
     board = [list(row) for row in rows]
     for card in sorted(cards):
         row, taken = place(card, board, row_choice)

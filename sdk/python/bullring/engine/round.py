@@ -48,12 +48,12 @@ class Round:
         self._check_cards(cards)
         if self.rules.automatic_rows:
             row_choice = self._automatic_row(cards, row_choice)
-        rows = self.rows
-        check_row_choice(rows, cards, row_choice)
+        rows, hands, lowest_first = self.rows, self.hands, sorted(cards)
+        check_row_choice(rows, lowest_first[0], row_choice)
 
-        for card in sorted(cards):
+        for card in lowest_first:
             seat = cards.index(card)
-            self.hands[seat].remove(card)
+            hands[seat].remove(card)
             _, taken = place(card, rows, row_choice)
             if taken:
                 self.heads[seat] += heads_in(taken)

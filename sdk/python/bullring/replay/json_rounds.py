@@ -67,7 +67,8 @@ def _play(round: Round, turn: Json) -> Json:
 def _disagreement(given: Json, resolved: Json, number: int) -> str | None:
     for key in "rows_after", "penalties_after":
         if given.get(key) not in (None, resolved[key]):
-            return f'turn {number}: "{key}" is {_quoted(given[key], 120)}, but the rules give {resolved[key]}'
+            claimed = _quoted(given[key], 120)
+            return f'turn {number}: "{key}" is {claimed}, but the rules give {resolved[key]}'
     return None
 
 
