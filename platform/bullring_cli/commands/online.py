@@ -1,5 +1,104 @@
 """Commands that talk to a site."""
 
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
 app = typer.Typer()
+
+League = Annotated[
+    str | None, typer.Option(metavar="SLUG", help="The league, if there is more than one.")
+]
+Name = Annotated[
+    str | None,
+    typer.Argument(metavar="[NAME]", help="Your bot's name on the site, if you have several."),
+]
+Version = Annotated[int | None, typer.Option(min=1, metavar="N", help="[default: the latest]")]
+Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+
+
+@app.command()
+def login(
+    url: Annotated[str, typer.Argument(metavar="URL", help="The site.")],
+    username: Annotated[str | None, typer.Option(metavar="NAME", help="[default: ask]")] = None,
+    with_token: Annotated[
+        bool, typer.Option("--with-token", help="Use a token from the site, not a password.")
+    ] = False,
+) -> None:
+    """Log in to a site.
+
+    Without a terminal, each answer is read as a line of standard input. The token is kept in your
+    config folder, or in the folder that BULLRING_CONFIG names.
+    """
+    from bullring_cli.online import login
+
+    login.login(url, username, with_token=with_token)
+
+
+@app.command()
+def submit(
+    bot: Annotated[Path, typer.Argument(metavar="BOT", help="A .py file, folder or archive.")],
+    league: League = None,
+    name: Annotated[
+        str | None,
+        typer.Option("--name", metavar="NAME", help="[default: that of the file or folder]"),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Upload a bot, and follow its check.
+
+    The exit code is 0 only if the bot is accepted.
+    """
+    from bullring_cli.online import submit
+
+    raise typer.Exit(submit.submit(bot, league, name, as_json=as_json))
+
+
+@app.command()
+def status(
+    name: Annotated[
+        str | None, typer.Argument(metavar="[NAME]", help="Show all of this bot's versions.")
+    ] = None,
+    league: Annotated[str | None, typer.Option(metavar="SLUG", help="Only this league.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Show how your bots are doing on the site."""
+    from bullring_cli.online import status
+
+    status.status(name, league, as_json=as_json)
+
+
+@app.command()
+def logs(
+    name: Name = None,
+    league: League = None,
+    version: Version = None,
+    match: Annotated[
+        int | None, typer.Option(min=1, metavar="ID", help="Print its log of this match instead.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Print the log of a version's check, and its recent faults."""
+    from bullring_cli.online import logs
+
+    logs.logs(name, league, version, match, as_json=as_json)
+
+
+@app.command()
+def download(
+    name: Name = None,
+    league: League = None,
+    version: Version = None,
+    match: Annotated[
+        int | None, typer.Option(min=1, metavar="ID", help="Save this match's replay instead.")
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="[default: NAME-vN.zip or LEAGUE-ID.replay]"),
+    ] = None,
+) -> None:
+    """Save a version's files or a match's replay, and print the file's name."""
+    from bullring_cli.online import download
+
+    download.download(name, league, version, match, output)

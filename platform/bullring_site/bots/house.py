@@ -25,4 +25,4 @@ def sync_house_bots(season: Season) -> None:
             if digests.get(name) != bundle.digest:
                 bot, _ = Bot.objects.get_or_create(league=season.league, name=name)
                 file = versions.store_bundle(bundle, files)
-                versions.accept(season, versions.record_upload(bot, bundle.digest, file))
+                versions.accept(season, versions.record_upload(bot, bundle, file))

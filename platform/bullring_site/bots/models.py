@@ -91,6 +91,10 @@ class Version(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("version", args=[self.bot.league.slug, self.bot.name, self.number])
 
+    @property
+    def file_name(self) -> str:
+        return f"{self.bot.name.replace(':', '-')}-v{self.number}.zip"
+
 
 class Entry(models.Model):
     """A version in a season: what takes seats and has a rating."""

@@ -1,5 +1,7 @@
 """A version's life. Callers hold a transaction and the season's lock, except to store files."""
 
+from datetime import datetime
+
 from django.db.models import Max
 from django.utils import timezone
 
@@ -15,26 +17,43 @@ def store_bundle(bundle: Bundle, files: Drafts) -> str:
     return stored or files.save(f"bundles/{bundle.digest}.zip", bundle.to_zip())
 
 
-def record_upload(bot: Bot, digest: str, file: str) -> Version:
+def record_upload(bot: Bot, bundle: Bundle, file: str) -> Version:
     """The bot's version with this digest, which is new only if the digest is."""
-    version = bot.versions.filter(digest=digest).first()
+    version = bot.versions.filter(digest=bundle.digest).first()
     if version is None:
         last = bot.versions.aggregate(last=Max("number", default=0))["last"]
-        version = Version(bot=bot, number=last + 1, digest=digest, bundle=file)
+        version = Version(bot=bot, number=last + 1, digest=bundle.digest, bundle=file)
+        version.runtime = bundle.manifest.runtime
     version.uploaded_at = timezone.now()
     version.save()
     return version
 
 
 def accept(season: Season, version: Version) -> None:
-    """It becomes the active version, unless a later upload has passed its check first."""
+    """It becomes the active version, unless its owner has chosen otherwise since the upload."""
     version.state = Version.State.ACCEPTED
     version.save()
+    choose(season, version, version.uploaded_at)
+
+
+def choose(season: Season, version: Version, at: datetime) -> None:
+    """The owner wanted it to play as of this time, which ends a benching for faults."""
     entry, _ = Entry.objects.get_or_create(season=season, bot=version.bot, version=version)
-    active = season.entries.filter(bot=version.bot, is_active=True)
-    if entry.is_active or active.filter(version__uploaded_at__gt=version.uploaded_at).exists():
-        return
-    active.update(is_active=False)
-    entry.is_active = True
-    entry.save(update_fields=["is_active"])
-    season.mark_changed()
+    entry.chosen_at = at
+    if entry.benched == Entry.Benched.FAULTS:
+        entry.benched, entry.judged_since = "", timezone.now()
+    entry.save(update_fields=["chosen_at", "benched", "judged_since"])
+    Bot.objects.filter(pk=version.bot_id, retired_at__lte=at).update(retired_at=None)
+    settle(season, version.bot)
+
+
+def settle(season: Season, bot: Bot) -> None:
+    """Make the bot's latest choice its active version, unless that is benched or it is retired."""
+    bot.refresh_from_db(fields=["retired_at"])
+    entries = season.entries.filter(bot=bot)
+    chosen = entries.order_by("chosen_at", "pk").last()
+    playing = [chosen.pk] if chosen and not chosen.benched and not bot.retired_at else []
+    changes = entries.filter(is_active=True).exclude(pk__in=playing).update(is_active=False)
+    changes += entries.filter(is_active=False, pk__in=playing).update(is_active=True)
+    if changes:
+        season.mark_changed()

@@ -3,6 +3,7 @@
 import logging
 import secrets
 from datetime import datetime, timedelta
+from typing import Literal
 
 from django.conf import settings
 from django.db import transaction
@@ -11,15 +12,19 @@ from django.utils import timezone
 
 from bullring_referee.text import printable
 from bullring_referee.worker import protocol
+from bullring_site.bots import benching
 from bullring_site.bots.models import Version
 from bullring_site.jobs.models import Attempt, Job, Worker, WorkerToken
 from bullring_site.jobs.queue import claimable
+from bullring_site.matches.models import Comparison, Seat
 from bullring_site.tokens import hashed, new_token
 
 MAX_FAILURES = 3
 SEED_BYTES = 32
 RETRY_PAUSE = timedelta(seconds=3)
 """For each failure so far. Without it, one broken worker would use up a job's retries at once."""
+
+_Kind = Literal["check", "match", "comparison"]
 
 logger = logging.getLogger(__name__)
 
@@ -81,11 +86,12 @@ def fail(attempt: Attempt, state: Attempt.State, reason: str) -> None:
     if state != Attempt.State.LOST:
         job.due_at = timezone.now() + RETRY_PAUSE * job.failures
     job.save()
-    if job.state == Job.State.SET_ASIDE and job.version_id:
-        job.season.lock()
-        Version.objects.filter(pk=job.version_id).update(state=Version.State.UNCHECKED)
+    if job.state == Job.State.SET_ASIDE:
+        _give_up(job)
     fate = "waits again" if job.state == Job.State.WAITING else "is set aside"
     logger.warning("Job %d %s after failure %d: %s", job.pk, fate, job.failures, reason)
+    if state == Attempt.State.LOST and job.match and job.match.is_rated:
+        benching.judge_loss(job.match)
 
 
 def reclaim_expired() -> None:
@@ -111,22 +117,44 @@ def _end(attempt: Attempt, state: Attempt.State, reason: str = "") -> None:
         raise StaleAttemptError
 
 
+def _give_up(job: Job) -> None:
+    job.season.lock()
+    if job.version_id:
+        Version.objects.filter(pk=job.version_id).update(state=Version.State.UNCHECKED)
+    if job.batch:
+        running = Comparison.objects.filter(state=Comparison.State.RUNNING)
+        running.filter(pk=job.batch.comparison_id).update(state=Comparison.State.FAILED)
+
+
 def _describe(job: Job, token: str, seed: bytes) -> protocol.Job:
-    if job.match:
-        seats = job.match.seats.order_by("index")
-        digests = list(seats.values_list("entry__version__digest", flat=True))
-    else:
-        assert job.version
-        digests = [job.version.digest]
+    kind, bots, tables = _work(job)
     return protocol.Job(
         id=job.pk,
         attempt=token,
         lease_seconds=settings.LEASE_SECONDS,
-        kind="match" if job.match else "check",
-        bots=digests,
+        kind=kind,
+        bots=bots,
         rules=job.season.rules,
         limits=job.season.limits,
         lenient=job.season.lenient,
-        tables=job.match.games if job.match else 1,
+        tables=tables,
         seed=seed,
     )
+
+
+def _work(job: Job) -> tuple[_Kind, list[str | protocol.Remote], int]:
+    if job.match:
+        seats = job.match.seats.select_related("entry__version", "bot__remote").order_by("index")
+        return "match", [_seated(seat) for seat in seats], job.match.games
+    if job.batch:
+        comparison = job.batch.comparison
+        digests = [comparison.new.digest, comparison.old.digest, *job.batch.opponents]
+        return "comparison", digests, job.batch.games
+    assert job.version
+    return "check", [job.version.digest], 1
+
+
+def _seated(seat: Seat) -> str | protocol.Remote:
+    if seat.bot.is_remote:
+        return protocol.Remote(address=seat.bot.remote.address, token=seat.bot.remote.token)
+    return seat.entry.version.digest

@@ -4,17 +4,17 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 
 from bullring_referee.text import printable
-from bullring_referee.worker.protocol import CheckResult, Failure, MatchResult
+from bullring_referee.worker.protocol import CheckResult, ComparisonResult, Failure, MatchResult
 from bullring_site.bots import versions
 from bullring_site.bots.models import Version
 from bullring_site.files import drafts
 from bullring_site.jobs import leases
 from bullring_site.jobs.models import Attempt
-from bullring_site.matches import results
-from bullring_site.matches.models import Match
+from bullring_site.matches import comparisons, results
+from bullring_site.matches.models import Batch, Match
 from bullring_site.matches.results import ResultError
 
-Result = MatchResult | CheckResult | Failure
+Result = MatchResult | CheckResult | ComparisonResult | Failure
 
 
 def report(attempt: Attempt, result: Result) -> None:
@@ -44,6 +44,8 @@ def _take_or_refuse(attempt: Attempt, result: Result) -> None:
             _take_match(attempt, job.match, result)
         elif isinstance(result, CheckResult) and job.version:
             _take_check(attempt, job.version, result)
+        elif isinstance(result, ComparisonResult) and job.batch:
+            _take_batch(attempt, job.batch, result)
         else:
             raise ResultError(f"This job is not a {result.kind}.")
     except ResultError as error:
@@ -57,6 +59,13 @@ def _take_match(attempt: Attempt, match: Match, result: MatchResult) -> None:
         with transaction.atomic():
             leases.finish(attempt)
             results.count(verified)
+
+
+def _take_batch(attempt: Attempt, batch: Batch, result: ComparisonResult) -> None:
+    comparisons.verify(batch, result)
+    with transaction.atomic():
+        leases.finish(attempt)
+        comparisons.count(batch, result)
 
 
 def _take_check(attempt: Attempt, version: Version, result: CheckResult) -> None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from bullring_referee.bundles.manifest import DEFAULT_RUNTIME
 from bullring_site.jobs.models import Worker
@@ -33,3 +34,12 @@ def offered() -> list[Runtime]:
 def taken_by(season: Season, on_offer: list[Runtime] | None = None) -> list[str]:
     """Pass `offered()` when asking about many seasons."""
     return list(season.runtimes or (runtime.name for runtime in on_offer or offered()))
+
+
+def refusal(season: Season, runtime: str) -> str:
+    """Empty if the league takes it."""
+    taken = taken_by(season)
+    if runtime in taken:
+        return ""
+    problem = _("This league does not take the runtime “%(runtime)s”. It takes: %(taken)s.")
+    return problem % {"runtime": runtime, "taken": ", ".join(taken)}

@@ -17,7 +17,7 @@ def finished() -> QuerySet[Match]:
 
 
 def in_season(season: Season) -> list[Match]:
-    return list(finished().filter(season=season).order_by("-pk")[:SHOWN])
+    return list(finished().filter(season=season, is_rated=True).order_by("-pk")[:SHOWN])
 
 
 def with_seats(seats: QuerySet[Seat]) -> list[Match]:

@@ -3,22 +3,25 @@
 import io
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from django.db.models import F
 from django.utils import timezone
 
 from bullring.engine import HAND_SIZE
 from bullring.replay import GameRecord, ReplayError, ReplayReader
+from bullring_referee.match.spec import MatchSpec
 from bullring_referee.tally import Tally
 from bullring_referee.text import printable
 from bullring_referee.worker.protocol import MatchResult
+from bullring_site.bots import benching
 from bullring_site.bots.models import Entry
 from bullring_site.files import Drafts
+from bullring_site.matches.faults import Position
 from bullring_site.matches.models import Match, Seat
 
 # Far beyond any match, and small enough that a season's sums stay finite.
-_MAX_SECONDS = 1e8
+MAX_SECONDS = 1e8
 
 
 class ResultError(ValueError):
@@ -37,11 +40,16 @@ def verify(match: Match, seed: bytes, result: MatchResult, files: Drafts) -> Ver
     """Slow, so call it outside any transaction. Raises ResultError."""
     seats = list(match.seats.order_by("index"))
     tally, faulted = Tally(len(seats)), Counter[int]()
+    first: dict[int, Position] = {}
     for record in _games(match, seed, result.replay):
         tally.add(record)
         faulted.update({fault.seat for fault in record.faults})
+        for fault in record.faults:
+            position = Position.of(fault, record.table)
+            first[fault.seat] = min(position, first.get(fault.seat, position))
     _check_usage(result, tally)
 
+    spec = MatchSpec(rules=match.season.rules, tables=range(match.games), seed=seed)
     folder = f"matches/{match.pk // 1000}/{match.pk}"
     match.clean_games, match.rounds, match.seconds = tally.clean_games, tally.rounds, result.seconds
     match.replay = files.save(f"{folder}.replay", result.replay)
@@ -51,6 +59,8 @@ def verify(match: Match, seed: bytes, result: MatchResult, files: Drafts) -> Ver
         seat.faults, seat.faulted_games = dict(sums.faults), faulted[seat.index]
         seat.decisions, seat.seconds = report.decisions, report.seconds
         seat.problem = printable(report.problem)
+        seat.first_fault = asdict(first[seat.index]) if seat.index in first else None
+        seat.bot_seed = str(spec.bot_seed(seat.index))
         seat.log = files.save(f"{folder}-{seat.number}.log", report.log.encode())
         seat.notes = files.save(f"{folder}-{seat.number}.jsonl", report.notes.encode())
     return Verified(match, seats)
@@ -59,13 +69,16 @@ def verify(match: Match, seed: bytes, result: MatchResult, files: Drafts) -> Ver
 def count(verified: Verified) -> None:
     """Call it in the transaction that ends the match's job."""
     match, now = verified.match, timezone.now()
-    match.season.mark_changed()
+    if match.is_rated:
+        match.season.mark_changed()
     match.finished_at = now
     match.save()
     for seat in verified.seats:
         seat.save()
-    entries = Entry.objects.filter(pk__in={seat.entry_id for seat in verified.seats})
-    entries.update(matches=F("matches") + 1, idle_since=now)
+    if match.is_rated:
+        entries = Entry.objects.filter(pk__in={seat.entry_id for seat in verified.seats})
+        entries.update(matches=F("matches") + 1, idle_since=now)
+        benching.judge_faults(match, verified.seats)
 
 
 def _games(match: Match, seed: bytes, replay: bytes) -> Iterator[GameRecord]:
@@ -102,5 +115,5 @@ def _check_usage(result: MatchResult, tally: Tally) -> None:
     # A turn asks a seat for a card, and at most for a row as well.
     if any(seat.decisions > 2 * HAND_SIZE * tally.rounds for seat in result.seats):
         raise ResultError("A seat reports more decisions than its games have.")
-    if max(result.seconds, *(seat.seconds for seat in result.seats)) > _MAX_SECONDS:
+    if max(result.seconds, *(seat.seconds for seat in result.seats)) > MAX_SECONDS:
         raise ResultError("The report claims more time than a match can take.")

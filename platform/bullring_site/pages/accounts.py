@@ -1,12 +1,20 @@
-"""The first admin's page. Signing up and in is allauth's work."""
+"""The first admin's page, and personal tokens. Signing up and in is allauth's work."""
 
 from allauth.account.forms import SignupForm
+from django.contrib import messages
 from django.contrib.auth import login
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
 
+from bullring_site.accounts import tokens
+from bullring_site.accounts.models import User
 from bullring_site.accounts.services import create_first_admin, is_setup_token
+from bullring_site.pages.forms import TokenForm
 
 
 @never_cache
@@ -18,3 +26,34 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
         login(request, create_first_admin(token, lambda: form.save(request)))
         return redirect("home")
     return render(request, "pages/setup.html", {"form": form})
+
+
+@never_cache
+@login_required
+def list_tokens(request: HttpRequest) -> HttpResponse:
+    assert isinstance(request.user, User)
+    form, secret = TokenForm(request.POST if request.method == "POST" else None), ""
+    if form.is_valid():
+        try:
+            # No redirect: carrying the secret over would mean storing it.
+            _token, secret = tokens.create(request.user, form.cleaned_data["name"])
+            form = TokenForm()
+        except ValidationError as error:
+            form.add_error(None, error)
+    context = {
+        "form": form,
+        "secret": secret,
+        "tokens": request.user.tokens.order_by("-pk"),
+        "site_url": request.build_absolute_uri("/"),
+    }
+    return render(request, "pages/tokens.html", context)
+
+
+@require_POST
+@login_required
+def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
+    assert isinstance(request.user, User)
+    token = get_object_or_404(request.user.tokens, pk=pk)
+    tokens.revoke(token)
+    messages.success(request, _("The token “%(name)s” is revoked.") % {"name": token.name})
+    return redirect("tokens")

@@ -1,65 +1,154 @@
-"""The pages of a bot and of its versions."""
+"""The pages of a bot and of its versions, and their buttons."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
 from bullring_site import files
-from bullring_site.bots.models import Bot, Version
-from bullring_site.jobs.models import Attempt
+from bullring_site.accounts.models import User
+from bullring_site.bots import access, checks, choices, notices, remote
+from bullring_site.bots.models import Bot, Entry, Version
 from bullring_site.jobs.workers import fleet
 from bullring_site.leagues.access import current_season
 from bullring_site.leagues.models import Season
 from bullring_site.matches import recent
+from bullring_site.matches.faults import FirstFault, faulty_seats
+
+_FAULTS_SHOWN = 5
 
 
 def bot(request: HttpRequest, slug: str, name: str) -> HttpResponse:
     season = current_season(slug)
-    found = _find_bot(season, name)
-    entries = found.entries.filter(season=season).select_related("rating")
-    entry_of = {entry.version_id: entry for entry in entries}
-    context = {
-        "league": season.league,
-        "season": season,
-        "bot": found,
-        "active": next((entry for entry in entry_of.values() if entry.is_active), None),
-        "versions": [(each, entry_of.get(each.pk)) for each in found.versions.order_by("-number")],
+    found = access.find_bot(season, name)
+    context = _shared(request, season, found) | {
         "matches": recent.with_seats(found.seats.all()),
+        "faults": [FirstFault(seat) for seat in faulty_seats(found)[:_FAULTS_SHOWN]],
     }
-    return render(request, "pages/bot.html", context)
+    if found.is_remote:
+        return render(request, "pages/remote_bot.html", context | _of_remote(season, found))
+    return render(request, "pages/bot.html", context | _of_versions(season, found))
 
 
 def version(request: HttpRequest, slug: str, name: str, number: int) -> HttpResponse:
     season = current_season(slug)
-    its_bot = _find_bot(season, name)
-    found = get_object_or_404(its_bot.versions, number=number)
-    entry = found.entries.filter(season=season).select_related("rating").first()
-    check = found.checks.order_by("pk").last()
-    context = {
-        "league": season.league,
-        "season": season,
-        "bot": its_bot,
+    its_bot = access.find_bot(season, name)
+    found = access.find_version(season, its_bot, number)
+    if its_bot.is_remote:
+        return redirect(its_bot)
+    entry, workers = access.entry_of(found), fleet()
+    faulty = faulty_seats(its_bot).filter(entry=entry)[:_FAULTS_SHOWN] if entry else []
+    context = _shared(request, season, its_bot) | {
         "version": found,
         "entry": entry,
-        "check": check,
-        "fleet": fleet(),
+        "stage": checks.stage(found),
+        "fleet": workers,
+        "is_runnable": workers.can_run([found.runtime], has_uploads=not its_bot.is_house),
         "matches": recent.with_seats(entry.seats.all()) if entry else [],
+        "faults": [FirstFault(seat) for seat in faulty],
+        "benching": _benching(its_bot, entry),
         "private": _private(found) if its_bot.confides_in(request.user) else None,
     }
     return render(request, "pages/version.html", context)
 
 
-def _find_bot(season: Season, name: str) -> Bot:
-    if not name.isprintable():  # PostgreSQL cannot even be asked about a NUL.
-        raise Http404
-    return get_object_or_404(season.league.bots.select_related("owner"), name=name)
+@login_required
+def download(request: HttpRequest, slug: str, name: str, number: int) -> HttpResponse:
+    season = current_season(slug)
+    found = access.find_version(season, access.confiding_bot(season, name, request.user), number)
+    disposition = content_disposition_header(as_attachment=True, filename=found.file_name)
+    return HttpResponse(
+        access.zip_of(found),
+        content_type="application/zip",
+        headers={"Content-Disposition": disposition},
+    )
+
+
+@require_POST
+@login_required
+def activate(request: HttpRequest, slug: str, name: str, number: int) -> HttpResponse:
+    assert isinstance(request.user, User)
+    season = current_season(slug)
+    found = access.find_version(season, access.confiding_bot(season, name, request.user), number)
+    with refusal_as_message(request):
+        choices.activate(season, found, request.user)
+        messages.success(request, _("Version %(number)d is now active.") % {"number": number})
+    return redirect(found.bot)
+
+
+@require_POST
+@login_required
+def retire(request: HttpRequest, slug: str, name: str, *, retired: bool) -> HttpResponse:
+    season = current_season(slug)
+    found = access.confiding_bot(season, name, request.user)
+    with refusal_as_message(request):
+        choices.set_retired(season, found, retired=retired)
+    return redirect(found)
+
+
+@contextmanager
+def refusal_as_message(request: HttpRequest) -> Iterator[None]:
+    """For a button, which has no form to show it in."""
+    try:
+        yield
+    except ValidationError as error:
+        messages.error(request, " ".join(error.messages))
+
+
+def _shared(request: HttpRequest, season: Season, bot: Bot) -> dict[str, Any]:
+    is_confided = bot.confides_in(request.user)
+    return {
+        "league": season.league,
+        "season": season,
+        "bot": bot,
+        "is_confided": is_confided,
+        "may_manage": is_confided and not bot.is_house,
+    }
+
+
+def _of_versions(season: Season, bot: Bot) -> dict[str, Any]:
+    versions = [(each, access.entry_of(each)) for each in access.history(season, bot)]
+    entries = [entry for _version, entry in versions if entry]
+    chosen = max(entries, key=lambda entry: entry.chosen_at, default=None)
+    return {
+        "versions": versions,
+        "active": next((entry for entry in entries if entry.is_active), None),
+        "benching": _benching(bot, chosen),
+        "can_compare": len(entries) > 1,
+    }
+
+
+def _of_remote(season: Season, bot: Bot) -> dict[str, Any]:
+    latest = bot.seats.select_related("match__job").order_by("-match_id").first()
+    return {
+        "house": [entry.bot.name for entry in remote.house_entries(season)],
+        "other_seats": range(2, season.seats + 1),
+        "latest": latest.match if latest else None,
+    }
+
+
+def _benching(bot: Bot, entry: Entry | None) -> dict[str, Any] | None:
+    if entry is None or not entry.benched:
+        return None
+    seat = faulty_seats(bot).filter(entry=entry, forfeits__gt=0).first()
+    is_for_faults = entry.benched == Entry.Benched.FAULTS
+    return {
+        "entry": entry,
+        "why": notices.why_benched(entry),
+        "fault": FirstFault(seat) if seat and is_for_faults else None,
+    }
 
 
 def _private(version: Version) -> dict[str, Any]:
-    attempts = Attempt.objects.filter(job__version=version).order_by("pk")
     return {
-        "problem": version.problem,
+        "problem": checks.problem(version),
         "log": files.read(version.log).decode(errors="replace"),
-        "platform_fault": attempts.values_list("reason", flat=True).last(),
     }

@@ -13,12 +13,10 @@ from bullring_referee.text import megabytes
 from bullring_site.accounts.models import User
 from bullring_site.bots import uploads
 from bullring_site.bots.models import MAX_NAME_LENGTH
+from bullring_site.jobs.runtimes import taken_by
 from bullring_site.leagues.access import current_season, current_seasons
 from bullring_site.leagues.models import Season
 from bullring_site.pages.forms import UploadForm
-
-_FORM_BYTES = 16 * 1024
-"""Room for all of a request that is not the file."""
 
 
 @login_required
@@ -35,8 +33,7 @@ def enter(request: HttpRequest) -> HttpResponse:
 @login_required
 def upload(request: HttpRequest, slug: str) -> HttpResponse:
     season = current_season(slug)
-    size = request.META.get("CONTENT_LENGTH", "")
-    if size.isdecimal() and int(size) > season.upload_bytes + _FORM_BYTES:
+    if uploads.is_too_big(request, season):
         return _page(request, season, UploadForm(), is_too_big=True)
     request.upload_handlers = [TemporaryFileUploadHandler(request)]
     return _receive(request, season)
@@ -60,13 +57,13 @@ def _receive(request: HttpRequest, season: Season) -> HttpResponse:
 def _page(
     request: HttpRequest, season: Season, form: UploadForm, *, is_too_big: bool = False
 ) -> HttpResponse:
-    bots = season.league.bots.filter(owner=request.user.pk).order_by("-pk")
+    bots = season.league.bots.filter(owner=request.user.pk, is_remote=False).order_by("-pk")
     own = list(bots.values_list("name", flat=True))
     suggestion = own[0] if own else slugify(request.user.get_username())[:MAX_NAME_LENGTH]
     form.initial["name"] = request.GET.get("bot", suggestion)
 
     limit = {"limit": megabytes(season.upload_bytes)}
-    too_big = _("The file is over the limit of %(limit)s.") % limit
+    too_big = uploads.too_big(season)
     field = form.fields["file"]
     field.help_text = _("One .py file, or a .zip of your bot's folder, up to %(limit)s.") % limit
     field.widget.attrs |= {"data-max-bytes": season.upload_bytes, "data-too-big": too_big}
@@ -75,6 +72,8 @@ def _page(
         "season": season,
         "form": form,
         "own_names": own,
+        "runtimes": taken_by(season),
+        "site_url": request.build_absolute_uri("/"),
         "refusal": too_big if is_too_big else "",
     }
     return render(request, "pages/upload.html", context, status=413 if is_too_big else 200)

@@ -17,6 +17,7 @@ from bullring_site.jobs import leases, workers
 from bullring_site.jobs.queue import claimable
 from bullring_site.leagues.models import Season
 from bullring_site.ratings.fitting import refit
+from bullring_site.scheduler import batches
 from bullring_site.scheduler.planning import open_matches, top_up
 from bullring_site.startup import broker_url
 
@@ -59,6 +60,7 @@ class Scheduler:
         self._try("reclaim leases", leases.reclaim_expired)
         self._try("refit ratings", self._refit)
         self._try("plan matches", self._plan)
+        self._try("plan comparisons", self._plan_comparisons)
         self._try("wake workers", self._wake)
 
     def _refit(self) -> None:
@@ -70,10 +72,11 @@ class Scheduler:
     def _plan(self) -> None:
         fleet = workers.fleet()
         jobs = defaultdict(set)
-        for season_id, *job in open_matches(fleet).values_list("season", "pk", "state"):
-            jobs[season_id].add(tuple(job))
+        for job in open_matches(fleet):
+            jobs[job.season_id].add((job.pk, job.state))
+        sorts = {(frozenset(worker.runtimes), worker.runs_uploads) for worker in fleet.workers}
         for season in Season.objects.current():
-            slots = len(fleet.workers), fleet.runs_uploads
+            slots = len(fleet.workers), sorts
             facts = season.revision, season.fitted_revision, jobs[season.pk], slots
             if self._nothing_to_plan.get(season.pk) != facts:
                 self._try(f"plan season {season.pk}", partial(self._top_up, season, fleet, facts))
@@ -81,6 +84,12 @@ class Scheduler:
     def _top_up(self, season: Season, fleet: workers.Fleet, facts: object) -> None:
         if not top_up(season, fleet, self._rng):
             self._nothing_to_plan[season.pk] = facts
+
+    def _plan_comparisons(self) -> None:
+        for season in Season.objects.filter(pk__in=batches.wanting().values("season")):
+            fleet = workers.fleet()
+            if fleet.runs_uploads and batches.room(season.pk, fleet):
+                batches.top_up(season, fleet, self._rng)
 
     def _wake(self) -> None:
         fleet = workers.fleet()

@@ -5,29 +5,31 @@ from dataclasses import replace
 from random import Random
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
-from bullring.engine import HAND_SIZE
 from bullring_site import ranking
 from bullring_site.bots.models import Entry
-from bullring_site.jobs.models import OPEN_STATES, Job
+from bullring_site.jobs.models import OPEN_STATES, Job, Worker
 from bullring_site.jobs.queue import queue_match
 from bullring_site.jobs.workers import Fleet
 from bullring_site.leagues.models import Season
 from bullring_site.matches.models import Seat
+from bullring_site.matches.sizing import games_for
 from bullring_site.ratings.fitting import as_fitted
 from bullring_site.ratings.models import Rating
 
 MIN_DEPTH = 2
-_HEADS_A_ROUND = 15
-"""Roughly what the worst seat takes, to guess how long a game to a target lasts."""
 
 
-def open_matches(fleet: Fleet) -> QuerySet[Job]:
-    """Those that the fleet cannot run are left out, so that they hold up no others."""
-    jobs = Job.objects.filter(state__in=OPEN_STATES, priority__gt=Job.Priority.CHECK)
-    return jobs if fleet.runs_uploads else jobs.filter(has_uploads=False)
+def depth(fleet: Fleet) -> int:
+    return max(MIN_DEPTH, len(fleet.workers))
+
+
+def open_matches(fleet: Fleet) -> list[Job]:
+    """The rated ones. Those that no worker can run are left out, so that they hold up no others."""
+    jobs = Job.objects.filter(state__in=OPEN_STATES, match__is_rated=True)
+    able = Fleet(fleet.ablest())
+    return [job for job in jobs if able.can_run(job.runtimes.split(), has_uploads=job.has_uploads)]
 
 
 @transaction.atomic
@@ -35,35 +37,53 @@ def top_up(season: Season, fleet: Fleet, rng: Random) -> int:
     """Queue matches until one waits for each slot, or none is needed. Returns how many.
 
     A new version's matches have a queue of their own, so they never wait for room. Every season
-    gets the same depth and jobs go out oldest first, so leagues take turns.
+    gets the same depth and jobs go out oldest first, so leagues take turns. Each line-up is drawn
+    from what one sort of worker can run, so that no job needs runtimes that nobody has together.
     """
     if not fleet.workers:
         return 0
     season.lock()
+    entries = active_entries(season)
+    return sum(
+        _top_up_for(worker, season, runnable(entries, worker), fleet, rng)
+        for worker in fleet.ablest()
+    )
+
+
+def active_entries(season: Season) -> list[Entry]:
+    return list(season.entries.filter(is_active=True).select_related("bot", "version", "rating"))
+
+
+def runnable(entries: list[Entry], worker: Worker) -> list[Entry]:
+    return [
+        entry
+        for entry in entries
+        if worker.can_run([entry.version.runtime], has_uploads=not entry.bot.is_house)
+    ]
+
+
+def _top_up_for(
+    worker: Worker, season: Season, candidates: list[Entry], fleet: Fleet, rng: Random
+) -> int:
     # Read from the open jobs, which are few, rather than from the season's, which are many.
-    jobs = [job for job in open_matches(fleet) if job.season_id == season.pk]
+    jobs = [job for job in open_matches(Fleet([worker])) if job.season_id == season.pk]
     waiting = Counter(job.priority for job in jobs if job.state == Job.State.WAITING)
-    entries = _entries(season, fleet)
+    entries = {entry.pk: entry for entry in candidates}
     field = _field(entries, jobs)
     fillers = [pk for pk, entry in entries.items() if entry.bot.is_house]
 
     queued = 0
     while line_up := ranking.plan(list(field.values()), fillers, season.seats, rng):
         priority = Job.Priority.NEW_VERSION if line_up.new else Job.Priority.LADDER
-        if waiting[priority] >= max(MIN_DEPTH, len(fleet.workers)):
+        if waiting[priority] >= depth(fleet):
             break
         seated = [entries[pk] for pk in line_up.versions]
-        queue_match(season, seated, _games(season, seated, new=line_up.new), priority)
+        queue_match(season, seated, games_for(season, seated, new=line_up.new), priority)
         waiting[priority] += 1
         queued += 1
         for pk in set(line_up.versions):
             field[pk] = replace(field[pk], pending=field[pk].pending + 1)
     return queued
-
-
-def _entries(season: Season, fleet: Fleet) -> dict[int, Entry]:
-    active = season.entries.filter(is_active=True).select_related("bot", "version", "rating")
-    return {entry.pk: entry for entry in active if fleet.runs_uploads or entry.bot.is_house}
 
 
 def _field(entries: dict[int, Entry], jobs: list[Job]) -> dict[int, ranking.Contender]:
@@ -81,23 +101,6 @@ def _field(entries: dict[int, Entry], jobs: list[Job]) -> dict[int, ranking.Cont
         )
         for pk, entry in entries.items()
     }
-
-
-def _games(season: Season, seated: list[Entry], *, new: bool) -> int:
-    decisions = HAND_SIZE * (season.rounds or max(1, (season.target or 0) / _HEADS_A_ROUND))
-    return ranking.tables_for(
-        [_game_seconds(entry, decisions) for entry in seated],
-        new=new,
-        unknown=decisions * season.decision_seconds,
-    )
-
-
-def _game_seconds(entry: Entry, decisions: float) -> float | None:
-    if (rating := _rating(entry)) and rating.decision_seconds is not None:
-        # Forfeits cut games short, and would make a slow bot look fast.
-        return max(rating.game_seconds, rating.decision_seconds * decisions)
-    checked = entry.version.decision_seconds
-    return checked * decisions if checked else None
 
 
 def _rating(entry: Entry) -> Rating | None:

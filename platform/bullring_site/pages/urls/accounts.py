@@ -10,6 +10,8 @@ _accounts = [
     path("logout/", allauth.logout, name="account_logout"),
     path("password/change/", allauth.password_change, name="account_change_password"),
     path("inactive/", allauth.account_inactive, name="account_inactive"),
+    path("tokens/", accounts.list_tokens, name="tokens"),
+    path("tokens/<int:pk>/revoke", accounts.revoke_token, name="revoke_token"),
 ]
 
 routes = [

@@ -1,0 +1,19 @@
+"""The public API. See docs/api.md."""
+
+from ninja import NinjaAPI
+
+from bullring_site.api import accounts, bots, comparisons, errors, leagues, matches, versions
+from bullring_site.api.auth import ANYONE
+
+api = NinjaAPI(
+    title="Bullring",
+    version="1",
+    description='A refusal is `{"detail": SENTENCE}`. Lists take `limit` and `offset`.',
+    urls_namespace="api",
+    auth=ANYONE,
+    # The interactive documentation is off because it loads its scripts from a CDN.
+    docs_url=None,
+)
+errors.install(api)
+for module in accounts, leagues, bots, versions, comparisons, matches:
+    api.add_router("", module.router)

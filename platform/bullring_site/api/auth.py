@@ -1,0 +1,34 @@
+"""Who is asking. Only a token says so: cookies count for nothing, so nothing can be forged."""
+
+from django.contrib.auth.models import AnonymousUser
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+from ninja.errors import HttpError
+from ninja.security import HttpBearer
+
+from bullring_site.accounts import tokens
+from bullring_site.accounts.models import User
+
+
+class PersonalToken(HttpBearer):
+    def authenticate(self, request: HttpRequest, token: str) -> User:
+        user = tokens.authenticate(token.strip())
+        if user is None:
+            raise HttpError(401, _("The token is unknown or revoked."))
+        request.user = user
+        return user
+
+
+def _stranger(request: HttpRequest) -> AnonymousUser:
+    request.user = stranger = AnonymousUser()
+    return stranger
+
+
+SIGNED_IN = PersonalToken()
+ANYONE = [SIGNED_IN, _stranger]
+
+
+def user_of(request: HttpRequest) -> User:
+    """On a route for SIGNED_IN."""
+    assert isinstance(request.user, User)
+    return request.user

@@ -1,0 +1,95 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from ninja import Field, Schema
+from ninja.pagination import paginate
+
+from bullring_site.api.auth import SIGNED_IN, user_of
+from bullring_site.api.routing import BOT, LEAGUE, Input, Paging, Routes
+from bullring_site.bots import access, choices, models, remote
+from bullring_site.leagues.access import current_season, current_seasons
+from bullring_site.leagues.models import Season
+
+router = Routes(tags=["bots"])
+
+
+class Bot(Schema):
+    league: str = Field(validation_alias="league.slug")
+    name: str
+    url: str
+    owner: str | None = Field(description="Null for a house bot.")
+    remote: bool = Field(validation_alias="is_remote")
+    address: str | None = Field(description="A remote bot's, for its owner and admins.")
+    retired: bool
+    active_version: int | None = Field(description="Null if it is not on the leaderboard.")
+    latest_version: int | None
+
+    @staticmethod
+    def resolve_url(bot: models.Bot, context: Any) -> str:
+        return str(context["request"].build_absolute_uri(bot.get_absolute_url()))
+
+    @staticmethod
+    def resolve_owner(bot: models.Bot) -> str | None:
+        return bot.owner.username if bot.owner else None
+
+    @staticmethod
+    def resolve_address(bot: models.Bot, context: Any) -> str | None:
+        is_shown = bot.is_remote and bot.confides_in(context["request"].user)
+        return bot.remote.address if is_shown else None
+
+    @staticmethod
+    def resolve_retired(bot: models.Bot) -> bool:
+        return bot.retired_at is not None
+
+
+class BotChange(Input):
+    retired: bool
+
+
+class Registration(Input):
+    address: str = Field(description="`HOST:PORT`, dialled with TLS.")
+    token: str = Field(description="Sent to the bot with each call, and never shown again.")
+
+
+@router.get("/me/bots", response=list[Bot], auth=SIGNED_IN)
+@paginate(Paging)
+def list_own_bots(request: HttpRequest) -> QuerySet[models.Bot]:
+    """In all leagues."""
+    return access.summarised(current_seasons()).filter(owner=user_of(request))
+
+
+@router.get(f"{LEAGUE}/bots", response=list[Bot])
+@paginate(Paging)
+def list_bots(request: HttpRequest, slug: str) -> QuerySet[models.Bot]:
+    """By name."""
+    season = current_season(slug)
+    return access.summarised([season]).filter(league=season.league)
+
+
+@router.get(BOT, response=Bot)
+def get_bot(request: HttpRequest, slug: str, name: str) -> models.Bot:
+    """Its name may be in any case."""
+    season = current_season(slug)
+    return _summary(season, access.find_bot(season, name))
+
+
+@router.patch(BOT, response=Bot, auth=SIGNED_IN)
+def change_bot(request: HttpRequest, slug: str, name: str, body: BotChange) -> models.Bot:
+    """Retire it, or bring it back."""
+    season = current_season(slug)
+    bot = access.confiding_bot(season, name, request.user)
+    choices.set_retired(season, bot, retired=body.retired)
+    return _summary(season, bot)
+
+
+@router.put(f"{BOT}/remote", response=Bot, auth=SIGNED_IN)
+def register_remote(request: HttpRequest, slug: str, name: str, body: Registration) -> models.Bot:
+    """Make a remote bot, or give yours a new address and token."""
+    season = current_season(slug)
+    bot = remote.register(season, user_of(request), name, body.address, body.token)
+    return _summary(season, bot)
+
+
+def _summary(season: Season, bot: models.Bot) -> models.Bot:
+    return access.summarised([season]).get(pk=bot.pk)

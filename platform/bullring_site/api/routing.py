@@ -1,0 +1,62 @@
+"""What all the routes share."""
+
+from typing import Annotated, Any
+
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
+from ninja import Field, Router, Schema
+from ninja.constants import NOT_SET
+from ninja.pagination import LimitOffsetPagination
+from pydantic import ConfigDict
+
+LEAGUE = "/leagues/{slug:slug}"
+BOT = LEAGUE + "/bots/{name}"
+TEXT = "text/plain; charset=utf-8"
+_MAX_LIMIT = 1000
+
+Number = Annotated[int, Field(ge=1, lt=2**31)]
+
+
+class Input(Schema):
+    """A misspelt field is refused, or it would seem to have been obeyed."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Paging(LimitOffsetPagination):
+    class Input(Schema):
+        limit: int = Field(100, ge=1, le=_MAX_LIMIT)
+        offset: int = Field(0, ge=0, lt=2**31)
+
+    def __init__(self, **arguments: Any) -> None:
+        super().__init__(max_limit=_MAX_LIMIT, **arguments)
+
+
+class Routes(Router):
+    """Names each operation after its function, and documents its refusals."""
+
+    def add_api_operation(self, path: str, methods: Any, view_func: Any, **options: Any) -> None:
+        extra = options.get("openapi_extra") or {}
+        if self.auth is NOT_SET and options.get("auth", NOT_SET) is NOT_SET:
+            extra = extra | {"security": [{}]}  # OpenAPI's way to say that the token is optional.
+        options["operation_id"] = view_func.__name__
+        options["openapi_extra"] = extra | {"responses": extra.get("responses", {}) | _REFUSALS}
+        super().add_api_operation(path, methods, view_func, **options)
+
+
+_REFUSAL = {"type": "object", "properties": {"detail": {"type": "string"}}, "required": ["detail"]}
+_REFUSALS = {
+    "4XX": {"description": "A refusal", "content": {"application/json": {"schema": _REFUSAL}}}
+}
+
+
+def gives(content_type: str) -> dict[str, Any]:
+    """The `openapi_extra` of a route that answers with a file."""
+    return {"responses": {200: {"content": {content_type: {"schema": {"type": "string"}}}}}}
+
+
+def attachment(content: bytes, content_type: str, name: str) -> HttpResponse:
+    disposition = content_disposition_header(as_attachment=True, filename=name)
+    return HttpResponse(
+        content, content_type=content_type, headers={"Content-Disposition": disposition}
+    )

@@ -1,0 +1,67 @@
+"""Every page and API route that is about a bot finds it here."""
+
+from collections.abc import Iterable
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import OuterRef, Prefetch, QuerySet, Subquery
+from django.http import Http404
+from django.utils.translation import gettext as _
+
+from bullring_site import files
+from bullring_site.bots.models import Bot, Entry, Version
+from bullring_site.leagues.access import Visitor
+from bullring_site.leagues.models import Season
+
+
+def find_bot(season: Season, name: str) -> Bot:
+    """Raises Http404."""
+    bots = season.league.bots.select_related("owner")
+    # PostgreSQL cannot even be asked about a NUL.
+    if name.isprintable() and (bot := bots.filter(name__iexact=name).first()):
+        return bot
+    raise Http404(_("This league has no bot named “%(name)s”.") % {"name": name})
+
+
+def confiding_bot(season: Season, name: str, visitor: Visitor) -> Bot:
+    """Raises Http404, or PermissionDenied unless the bot confides in the visitor."""
+    bot = find_bot(season, name)
+    if not bot.confides_in(visitor):
+        raise PermissionDenied(_("That is only for the bot's owner and the site's admins."))
+    return bot
+
+
+def summarised(seasons: Iterable[Season]) -> QuerySet[Bot]:
+    """All bots, with the numbers `latest_version` and, in these seasons, `active_version`."""
+    active = Entry.objects.filter(bot=OuterRef("pk"), season__in=seasons, is_active=True)
+    latest = Version.objects.filter(bot=OuterRef("pk")).order_by("-number")
+    bots = Bot.objects.select_related("league", "owner", "remote").defer("remote__token")
+    return bots.order_by("league", "name").annotate(
+        active_version=Subquery(active.values("version__number")),
+        latest_version=Subquery(latest.values("number")[:1]),
+    )
+
+
+def history(season: Season, bot: Bot) -> QuerySet[Version]:
+    """Its versions, the latest first. Give each to `entry_of`."""
+    entries = Entry.objects.filter(season=season).select_related("rating")
+    return bot.versions.order_by("-number").prefetch_related(Prefetch("entries", entries))
+
+
+def entry_of(version: Version) -> Entry | None:
+    """For a version from `history`: its entry in that season."""
+    return next(iter(version.entries.all()), None)
+
+
+def find_version(season: Season, bot: Bot, number: int) -> Version:
+    """As in `history`. Raises Http404."""
+    if version := history(season, bot).filter(number=number).first():
+        return version
+    problem = _("%(name)s has no version %(number)d.")
+    raise Http404(problem % {"name": bot.name, "number": number})
+
+
+def zip_of(version: Version) -> bytes:
+    """Raises Http404."""
+    if not version.bundle:
+        raise Http404(_("A remote bot has no files here."))
+    return files.read(version.bundle)

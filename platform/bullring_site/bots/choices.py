@@ -1,0 +1,55 @@
+"""What an owner decides about which version plays. Each raises ValidationError to refuse."""
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from bullring_site.accounts.models import User
+from bullring_site.bots import versions
+from bullring_site.bots.models import Bot, Entry, Version
+from bullring_site.jobs import runtimes
+from bullring_site.leagues.models import Season
+
+
+@transaction.atomic
+def activate(season: Season, version: Version, user: User) -> None:
+    """Roll back or forward to it, or take it off the bench. A review takes an admin to end."""
+    season.lock()
+    _check_is_uploaded(version.bot)
+    if version.state != Version.State.ACCEPTED:
+        problem = _("Version %(number)d has not passed its check, so it cannot play.")
+        raise ValidationError(problem % {"number": version.number})
+    if problem := runtimes.refusal(season, version.runtime):
+        raise ValidationError(problem)
+    if user.is_admin:
+        under_review = season.entries.filter(version=version, benched=Entry.Benched.REVIEW)
+        under_review.update(benched="", judged_since=timezone.now())
+    check_not_under_review(season, version)
+    versions.choose(season, version, timezone.now())
+
+
+@transaction.atomic
+def set_retired(season: Season, bot: Bot, *, retired: bool) -> None:
+    """A retired bot leaves the leaderboard and gets no new matches. Its results stay."""
+    season.lock()
+    _check_is_uploaded(bot)
+    bot.retired_at = timezone.now() if retired else None
+    bot.save(update_fields=["retired_at"])
+    versions.settle(season, bot)
+
+
+def check_not_under_review(season: Season, version: Version) -> None:
+    """By digest, so that the same files cannot come back under another name."""
+    reviewed = season.entries.filter(benched=Entry.Benched.REVIEW, bot__owner=version.bot.owner_id)
+    if reviewed.filter(version__digest=version.digest).exists():
+        raise ValidationError(
+            _("These files are benched for review. Only an admin can bring them back.")
+        )
+
+
+def _check_is_uploaded(bot: Bot) -> None:
+    if bot.is_house:
+        raise ValidationError(_("The house bots come with the release, and cannot be changed."))
+    if bot.is_remote:
+        raise ValidationError(_("A remote bot is never on the leaderboard."))

@@ -1,0 +1,38 @@
+"""Who gets a bot's name. Each function raises ValidationError about `name`."""
+
+import re
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from bullring_site.accounts.models import User
+from bullring_site.bots.models import MAX_NAME_LENGTH, Bot
+from bullring_site.leagues.models import Season
+
+
+def check_name(name: str) -> None:
+    # ASCII only: other scripts have letters that look like a colon, or like another bot's name.
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]*", name) or len(name) > MAX_NAME_LENGTH:
+        problem = _(
+            "Use up to %(limit)d Latin letters, digits, hyphens and underscores, "
+            "starting with a letter or a digit."
+        )
+        raise ValidationError({"name": problem % {"limit": MAX_NAME_LENGTH}})
+    if re.match(r"house($|[_-])", name, re.IGNORECASE):
+        raise ValidationError({"name": _("That would look like a house bot. Pick another name.")})
+
+
+def own_bot(season: Season, owner: User, name: str, *, is_remote: bool = False) -> Bot:
+    """Made if need be. The caller holds the season's lock."""
+    bot, _created = season.league.bots.get_or_create(
+        name__iexact=name, defaults={"name": name, "owner": owner, "is_remote": is_remote}
+    )
+    if bot.owner_id != owner.pk:
+        problem = _("Somebody else has a bot of that name in this league. Pick another.")
+    elif bot.is_remote and not is_remote:
+        problem = _("Your bot of that name is a remote one. Pick another name.")
+    elif is_remote and not bot.is_remote:
+        problem = _("Your bot of that name is an uploaded one. Pick another name.")
+    else:
+        return bot
+    raise ValidationError({"name": problem})

@@ -1,0 +1,23 @@
+"""What an owner is told about a benched version, on pages and in the API alike."""
+
+from django.utils.translation import gettext as _
+
+from bullring_site.bots.benching import FAILED_MATCHES, JUDGED_MATCHES, LOST_ATTEMPTS
+from bullring_site.bots.models import Entry
+
+
+def why_benched(entry: Entry) -> str:
+    """With the way back. Empty if it is not benched."""
+    if entry.benched == Entry.Benched.FAULTS:
+        return _(
+            "It forfeited at least half of its games in %(failed)d of its last %(judged)d rated "
+            "matches, so it gets no more. To get back, upload a fix, roll back to an earlier "
+            "version, or make this one active again."
+        ) % {"failed": FAILED_MATCHES, "judged": JUDGED_MATCHES}
+    if entry.benched == Entry.Benched.REVIEW:
+        return _(
+            "Workers were lost in %(lost)d of its matches, each with different opponents. That "
+            "may be chance, and cost it no rating. To get back, ask an admin to make it active "
+            "again, or upload or roll back to another version."
+        ) % {"lost": LOST_ATTEMPTS}
+    return ""

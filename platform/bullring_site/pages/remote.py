@@ -1,0 +1,44 @@
+"""Registering a remote bot, and asking for its matches."""
+
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
+
+from bullring_site.accounts.models import User
+from bullring_site.bots import remote
+from bullring_site.bots.access import confiding_bot
+from bullring_site.leagues.access import current_season
+from bullring_site.pages.bots import refusal_as_message
+from bullring_site.pages.forms import RemoteForm
+
+
+@sensitive_post_parameters("token")
+@never_cache
+@login_required
+def register(request: HttpRequest, slug: str) -> HttpResponse:
+    assert isinstance(request.user, User)
+    season = current_season(slug)
+    data = request.POST if request.method == "POST" else None
+    form = RemoteForm(data, initial={"name": request.GET.get("bot", "")})
+    if form.is_valid():
+        try:
+            return redirect(remote.register(season, request.user, **form.cleaned_data))
+        except ValidationError as error:
+            form.add_error(None, error)
+    context = {"league": season.league, "season": season, "form": form}
+    return render(request, "pages/remote.html", context)
+
+
+@require_POST
+@login_required
+def ask_for_match(request: HttpRequest, slug: str, name: str) -> HttpResponse:
+    season = current_season(slug)
+    bot = confiding_bot(season, name, request.user)
+    opponents = [each for each in request.POST.getlist("opponents") if each]
+    with refusal_as_message(request):
+        remote.ask_for_match(season, bot, opponents)
+    return redirect(bot)

@@ -1,0 +1,71 @@
+"""Keeps one season's comparisons supplied with batches."""
+
+from random import Random
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+
+from bullring_site.bots.models import Entry
+from bullring_site.jobs.models import OPEN_STATES, Job
+from bullring_site.jobs.queue import claimable, queue_batch
+from bullring_site.jobs.workers import Fleet
+from bullring_site.leagues.models import Season
+from bullring_site.matches.comparisons import MAX_GAMES, MIN_LINE_UPS
+from bullring_site.matches.models import Comparison
+from bullring_site.matches.sizing import games_for
+from bullring_site.scheduler.planning import active_entries, depth, runnable
+
+_SHORT_BATCHES = 2 * MIN_LINE_UPS
+"""The first ones are as short as a new version's matches, to meet many line-ups soon."""
+
+
+def wanting() -> QuerySet[Comparison]:
+    """Those that run and have no batch under way, the longest idle first."""
+    under_way = Job.objects.filter(batch__comparison=OuterRef("pk"), state__in=OPEN_STATES)
+    running = Comparison.objects.filter(state=Comparison.State.RUNNING)
+    return running.filter(~Exists(under_way)).order_by("idle_since")
+
+
+def room(season_id: int, fleet: Fleet) -> int:
+    """Half the ladder's depth. Both wait in one line, so each keeps a share of the workers."""
+    waiting = claimable(fleet.workers).filter(season=season_id, batch__isnull=False)
+    return max(0, depth(fleet) // 2 - waiting.count())
+
+
+@transaction.atomic
+def top_up(season: Season, fleet: Fleet, rng: Random) -> None:
+    season.lock()
+    free, field = room(season.pk, fleet), active_entries(season)
+    for comparison in wanting().filter(season=season).select_related("bot", "new", "old"):
+        if free and _queue(comparison, field, fleet, rng):
+            free -= 1
+
+
+def _queue(comparison: Comparison, field: list[Entry], fleet: Fleet, rng: Random) -> bool:
+    season, versions = comparison.season, [comparison.new, comparison.old]
+    needs = [version.runtime for version in versions]
+    able = [each for each in fleet.ablest() if each.can_run(needs, has_uploads=True)]
+    if not able:
+        return False
+    opponents = _draw(comparison, runnable(field, rng.choice(able)), rng)
+    if len(opponents) < season.seats - 1:
+        return False
+    pair = season.entries.filter(version__in=versions).select_related("version", "rating")
+    is_short = comparison.line_ups < _SHORT_BATCHES
+    # Each version meets the opponents in a match of its own.
+    games = games_for(season, [*pair, *opponents, *opponents], new=is_short)
+    games = min(games, MAX_GAMES - comparison.games)
+    queue_batch(comparison, [entry.version for entry in opponents], games)
+    return True
+
+
+def _draw(comparison: Comparison, field: list[Entry], rng: Random) -> list[Entry]:
+    """As on the ladder: by lot, one bot for each owner, and house bots in any seats left."""
+    wanted, owners = comparison.season.seats - 1, {comparison.bot.owner_id}
+    drawn: list[Entry] = []
+    for entry in rng.sample(field, len(field)):
+        if len(drawn) < wanted and (entry.bot.is_house or entry.bot.owner_id not in owners):
+            drawn.append(entry)
+            owners.add(entry.bot.owner_id)
+    house = [entry for entry in field if entry.bot.is_house]
+    return drawn + (rng.choices(house, k=wanted - len(drawn)) if house else [])
