@@ -20,6 +20,7 @@ INSTALLED_APPS = [
     "bullring_site.matches",
     "bullring_site.ratings",
     "bullring_site.jobs",
+    "bullring_site.play",
     "allauth",
     "allauth.account",
     "django.contrib.auth",
@@ -100,6 +101,8 @@ ACCOUNT_SIGNUP_REDIRECT_URL = "enter"
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_USERNAME_BLACKLIST = ["house"]
+# New games against the house bots. A whole class may be behind one address.
+ACCOUNT_RATE_LIMITS = {"play": "60/m/ip,600/h/ip"}
 
 LOGGING = {
     "version": 1,

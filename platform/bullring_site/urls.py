@@ -8,5 +8,6 @@ urlpatterns = [
     path("healthz", healthz, name="healthz"),
     path("api/v1/", api.urls),
     path(PREFIX.removeprefix("/"), include("bullring_site.jobs.api")),
+    path("play/", include("bullring_site.play.urls")),
     path("", include("bullring_site.pages.urls")),
 ]

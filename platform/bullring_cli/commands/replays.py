@@ -11,6 +11,24 @@ Replay = Annotated[Path, typer.Argument(metavar="FILE", help="A replay, or - for
 
 
 @app.command()
+def view(
+    file: Replay,
+    html: Annotated[
+        Path | None,
+        typer.Option(metavar="OUT", help="Write a page that works offline, and open nothing."),
+    ] = None,
+    game: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="Show only this game, with its analysis."),
+    ] = None,
+) -> None:
+    """Watch a replay in your browser."""
+    from bullring_cli import viewing
+
+    viewing.view(file, html, game)
+
+
+@app.command()
 def verify(file: Replay) -> None:
     """Referee a replay again.
 

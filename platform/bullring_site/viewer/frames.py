@@ -4,10 +4,10 @@ Each frame says what the engine changed in one step, so the browser needs no rul
 rounds, turns and steps are numbered from 0. `docs/viewer.md` lists the fields.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from bullring.engine import ROW_CAPACITY, Placement, Round, Rules, heads, heads_in, placements
+from bullring.engine import ROW_CAPACITY, Game, Placement, Round, Rules, heads, heads_in, placements
 from bullring.replay import GameRecord, Header
 from bullring_site.viewer import wording
 
@@ -22,20 +22,41 @@ def game_document(
     A note has `seat`, `round`, `turn`, `at_row_choice` and `text`. Pass only those that the reader
     may see; one for a move that was never made is left out.
     """
-    rules = header.rules
-    story = _Story(rules)
-    story.tell(record)
+    story = _Story(header.rules)
+    story.tell(record.game)
+    story.end(record)
     return {
+        **_document(story, record.game),
         "seats": _seats(header, record),
-        "target": rules.target,
-        "rounds": len(record.game.rounds),
-        "capacity": ROW_CAPACITY,
-        "heads": [0, *map(heads, rules.cards)],
-        "frames": story.frames,
-        "sentences": list(story.sentences),
         "faults": _faults(record, story),
         "notes": _notes(notes, story),
-        "labels": wording.labels(),
+    }
+
+
+def unfinished_document(header: Header, game: Game, seat: int, revealed: Sequence[int]) -> Json:
+    """A game so far, with nothing that this seat has not seen. Other hands are dealt as nulls.
+
+    Give `revealed`, this turn's cards, while the seat has a row to choose.
+    """
+    story = _Story(header.rules, only_seat=seat)
+    story.tell(game)
+    if revealed:
+        story.open_turn(len(game.rounds[-1].turns), revealed)
+        story.low(seat)
+    return {**_document(story, game), "seats": [{"bot": bot} for bot in header.bots]}
+
+
+def _document(story: "_Story", game: Game) -> Json:
+    return {
+        "target": game.rules.target,
+        "rounds": game.rules.rounds or len(game.rounds),
+        "capacity": ROW_CAPACITY,
+        "heads": [0, *map(heads, game.rules.cards)],
+        "frames": story.frames,
+        "sentences": list(story.sentences),
+        "faults": [],
+        "notes": [],
+        "labels": {**wording.labels(), "analysis": wording.analysis_labels()},
     }
 
 
@@ -49,29 +70,39 @@ class _Move(NamedTuple):
 class _Story:
     """Gathers a game's frames, and the steps that show each move."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, only_seat: int | None = None) -> None:
         self.frames: list[Json] = []
         self.sentences: dict[str, int] = {}
         self.steps: dict[_Move, list[int]] = {}
         self._rules = rules
+        self._only_seat = only_seat
 
-    def tell(self, record: GameRecord) -> None:
-        for number, round in enumerate(record.game.rounds):
+    def tell(self, game: Game) -> None:
+        for number, round in enumerate(game.rounds):
             if number:
                 self._add("score", wording.round_over(self._rules))
             self._round(number, round)
-        self._end(record)
+
+    def open_turn(self, turn: int, cards: Sequence[int]) -> list[int]:
+        order = sorted(range(len(cards)), key=cards.__getitem__)
+        return [
+            self._add("choose", wording.choose(), turn=turn, cards=list(cards)),
+            self._add("reveal", wording.reveal(), order=order),
+        ]
+
+    def low(self, seat: int) -> int:
+        return self._add("low", wording.low(self._rules), seat=seat)
 
     def _round(self, number: int, round: Round) -> None:
-        hands = [sorted(hand) for hand in round.deal.hands]
+        hands = [
+            sorted(hand) if self._only_seat in (None, seat) else [None] * len(hand)
+            for seat, hand in enumerate(round.deal.hands)
+        ]
         self._add("deal", wording.deal(), round=number, rows=list(round.deal.rows), hands=hands)
         rows: tuple[tuple[int, ...], ...] = tuple((card,) for card in round.deal.rows)
         for turn, (cards, row_choice) in enumerate(round.turns):
             placed = list(placements(rows, cards, row_choice))
-            opening = [
-                self._add("choose", wording.choose(), turn=turn, cards=list(cards)),
-                self._add("reveal", wording.reveal(), order=[each.seat for each in placed]),
-            ]
+            opening = self.open_turn(turn, cards)
             for placement in placed:
                 is_low = row_choice is not None and placement is placed[0]
                 steps = self._placement(placement, is_low=is_low)
@@ -88,13 +119,13 @@ class _Story:
             return [self._add("place", wording.place(fills_row=fills_row), seat=seat, row=row)]
         # A row taken gets two steps, so that the reason is on the table before the row leaves it.
         if is_low:
-            reason = self._add("low", wording.low(self._rules), seat=seat)
+            reason = self.low(seat)
         else:
             reason = self._add("sixth", wording.sixth(), seat=seat, row=row)
         cost = heads_in(placement.taken)
         return [reason, self._add("take", wording.take(cost), seat=seat, row=row, heads=cost)]
 
-    def _end(self, record: GameRecord) -> None:
+    def end(self, record: GameRecord) -> None:
         winners = [seat for seat, place in enumerate(record.places) if place == 1]
         if not winners:
             self._add("end", wording.no_winner(), winners=[])

@@ -11,18 +11,22 @@ from django.conf import settings
 from django.template import Context, Engine
 
 from bullring.replay import GameRecord, Header
+from bullring_site.analysis.estimates import analyse_game
 from bullring_site.viewer.frames import Json, game_document
 from bullring_site.viewer.linking import link
 
 _APP = Path(__file__).parent
 _STATIC = _APP / "static" / "viewer"
-_STYLESHEETS = "offline.css", "cards.css", "table.css", "viewer.css", "panels.css"
+_STYLESHEETS = "offline.css", "cards.css", "table.css", "viewer.css", "panels.css", "analysis.css"
 
 
-def offline_page(header: Header, records: Iterable[GameRecord]) -> str:
-    """A page that shows any of these games. Raises ValueError if there are none."""
+def offline_page(header: Header, records: Iterable[GameRecord], *, analysed: bool = False) -> str:
+    """A page that shows any of these games. Raises ValueError if there are none.
+
+    The analysis takes about a second a game, so it is left out unless asked for.
+    """
     _set_up_django()
-    games = [_game(header, record) for record in records]
+    games = [_game(header, record, analysed=analysed) for record in records]
     if not games:
         raise ValueError("there are no games to show")
     style = "".join((_STATIC / name).read_text(encoding="utf-8") for name in _STYLESHEETS)
@@ -47,14 +51,17 @@ def _set_up_django() -> None:
         django.setup()
 
 
-def _game(header: Header, record: GameRecord) -> Json:
+def _game(header: Header, record: GameRecord, *, analysed: bool) -> Json:
     number = record.table + 1
+    document = game_document(header, record)
+    if analysed:
+        document["analysis"] = analyse_game(record)
     return {
         "number": number,
         "element_id": f"game-{number}",
         "totals": record.game.totals,
         "faults": len(record.faults),
-        "document": game_document(header, record),
+        "document": document,
     }
 
 

@@ -22,7 +22,7 @@ _TRIES = 3
 def fresh_matches(season: Season) -> list[Match]:
     """The latest, without their seats. Those where every game was forfeited are a last resort."""
     finished = recent.finished().prefetch_related(None).select_related("season__league")
-    latest = list(finished.filter(season=season).order_by("-pk")[: recent.SHOWN])
+    latest = list(finished.filter(season=season, is_rated=True).order_by("-pk")[: recent.SHOWN])
     return [match for match in latest if match.clean_games] or latest
 
 

@@ -136,3 +136,39 @@ def labels() -> dict[str, str]:
         "seats": _("Seats"),
         "target": _("Ends at %(target)s"),
     }
+
+
+def analysis_labels() -> dict[str, str]:
+    """An option is a card or a row. Costs always have a decimal, so they need no plural."""
+    return {
+        "card": _("Card %(number)s"),
+        "row": _("Row %(number)s"),
+        "option": _("%(option)s. Expected heads: %(cost)s"),
+        "bestCard": _("%(bot)s plays the %(played)s, which has the lowest expected cost."),
+        "bestRow": _("%(bot)s takes row %(played)s, which has the lowest expected cost."),
+        "closeCard": _(
+            "%(bot)s plays the %(played)s. The estimate cannot tell it from the best, the %(best)s."
+        ),
+        "closeRow": _(
+            "%(bot)s takes row %(played)s. The estimate cannot tell it from the best, row %(best)s."
+        ),
+        "worseCard": _(
+            "%(bot)s plays the %(played)s, which is expected to cost %(gap)s heads more "
+            "than the %(best)s."
+        ),
+        "worseRow": _(
+            "%(bot)s takes row %(played)s, which is expected to cost %(gap)s heads more "
+            "than row %(best)s."
+        ),
+        "blunder": _("Blunder"),
+        "blunders": _("Seat %(seat)s: %(bot)s. Blunders: %(count)s"),
+        "noChoice": _("%(bot)s has one card left, so there is nothing to decide."),
+        "notOwn": _("The referee made this move for %(bot)s."),
+        "noTurn": _("Nobody decides anything at this step."),
+        "waiting": _("Simulating this round…"),
+        "working": _("Analysed: %(share)s"),
+        "busy": _("Analysed: %(share)s. The site is busy, retrying…"),
+        "failed": _("The analysis could not be loaded. Close it and open it to try again."),
+        "done": _("Blunders: %(count)s"),
+        "noMore": _("No more blunders that way."),
+    }

@@ -34,12 +34,14 @@ function connectSlider(slider, game, scenes, cursor) {
   });
 }
 
+export function sliderMark(kind, step, last) {
+  const element = html("i", { class: `v-mark-${kind}` });
+  element.style.left = `${(100 * step) / last}%`;
+  return element;
+}
+
 function marks(game, last) {
-  const mark = (kind, step) => {
-    const element = html("i", { class: `v-mark-${kind}` });
-    element.style.left = `${(100 * step) / last}%`;
-    return element;
-  };
+  const mark = (kind, step) => sliderMark(kind, step, last);
   return [
     ...game.frames.flatMap(({ kind }, step) => (kind === "deal" ? [mark("round", step)] : [])),
     ...game.faults.map((fault) => mark("fault", fault.steps[0])),

@@ -45,9 +45,15 @@ function isAnchor() {
 }
 
 function write({ step, seat }) {
+  writeFragment({ step: step + 1, seat: seat === null ? null : seat + 1 });
+}
+
+/** Set these fields, or remove those that are null. */
+export function writeFragment(changes) {
   const fields = isAnchor() ? new URLSearchParams() : readFragment();
-  fields.set("step", step + 1);
-  if (seat === null) fields.delete("seat");
-  else fields.set("seat", seat + 1);
+  for (const [name, value] of Object.entries(changes)) {
+    if (value === null) fields.delete(name);
+    else fields.set(name, value);
+  }
   history.replaceState(history.state, "", `#${fields}`);
 }

@@ -9,9 +9,10 @@ const KEYS = {
   "+": "faster",
   "=": "faster",
   a: "all-hands",
+  e: "analyse",
   "?": "keys",
 };
-const JUMPS = { r: "round", t: "take", f: "fault", n: "note" };
+const JUMPS = { r: "round", t: "take", f: "fault", n: "note", b: "blunder" };
 const ARROWS = { ArrowLeft: "previous", ArrowRight: "next" };
 
 export function listenToKeys(actions, signal) {

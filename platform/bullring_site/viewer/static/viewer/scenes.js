@@ -11,7 +11,7 @@ const CHANGES = {
   }),
   choose: (scene, { turn, cards }) => ({
     turn,
-    hands: scene.hands.map((hand, seat) => hand.filter((card) => card !== cards[seat])),
+    hands: scene.hands.map((hand, seat) => without(hand, cards[seat])),
     played: cards.map((card, seat) => ({ seat, card, state: "chosen" })),
   }),
   reveal: (scene, { order }) => ({
@@ -55,6 +55,11 @@ export function knownTo(scene, seat) {
       play.state === "chosen" && play.seat !== seat ? { ...play, card: null } : play,
     ),
   };
+}
+
+/** A hand that the document hides is all nulls, and loses any one of them. */
+function without(hand, card) {
+  return hand.toSpliced(hand.indexOf(card), 1);
 }
 
 function append(scene, { seat, row }) {

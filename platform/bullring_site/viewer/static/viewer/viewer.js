@@ -1,10 +1,13 @@
 // Joins the parts of the viewer around one cursor.
 
 import { actionsFor, toggleSeat } from "./actions.js";
+import { Analysis, analysisActions } from "./analysis.js";
+import { connectAnalysis } from "./analysis-panel.js";
+import { sourceOf } from "./analysis-source.js";
 import { connectCaption } from "./caption.js";
 import { connectControls } from "./controls.js";
 import { Cursor } from "./cursor.js";
-import { connectFragment } from "./fragment.js";
+import { connectFragment, readFragment } from "./fragment.js";
 import { connectGraph } from "./graph.js";
 import { listenToKeys } from "./keys.js";
 import { knownTo, scenesOf } from "./scenes.js";
@@ -18,8 +21,12 @@ export function startViewer(root, game) {
   const scenes = scenesOf(game);
   const cursor = new Cursor(scenes);
   const replay = { game, scenes, cursor };
-  const actions = actionsFor(game, cursor, () => parts.keys.showModal());
   const running = new AbortController();
+  const analysis = new Analysis(replay, sourceOf(game, root.dataset.analysis), running.signal);
+  const actions = {
+    ...actionsFor(game, cursor, () => parts.keys.showModal()),
+    ...analysisActions(analysis),
+  };
 
   connectTable(parts, replay, root.dataset.ownSeats.match(/\d+/g)?.map(Number));
   connectCaption(parts, replay);
@@ -29,7 +36,9 @@ export function startViewer(root, game) {
   connectGraph(parts.graph, replay, running.signal);
   listenToKeys(actions, running.signal);
   connectFragment(replay, running.signal);
+  connectAnalysis(parts, replay, analysis, actions);
   root.classList.add("v-ready");
+  if (readFragment().has("analysis")) analysis.setOpen(true);
 
   return () => {
     cursor.pause();

@@ -1,0 +1,1 @@
+"""Unrated games of one person against house bots."""

@@ -1,0 +1,36 @@
+"""What the person's browser is told. Nothing else about a game in progress leaves the server."""
+
+from django.utils.translation import gettext as _
+
+from bullring.engine import Game
+from bullring.replay import GameRecord, Header
+from bullring_site.bots.models import HOUSE_PREFIX
+from bullring_site.play.models import PERSON, PersonGame
+from bullring_site.viewer.frames import Json, game_document, unfinished_document
+
+
+def state_of(stored: PersonGame, game: Game) -> Json:
+    header = header_of(stored)
+    if game.is_over:
+        due, document = None, game_document(header, GameRecord(0, game))
+    else:
+        due = "row" if stored.revealed else "card"
+        document = unfinished_document(header, game, PERSON, stored.revealed)
+    return {"decision": stored.decisions, "due": due, "game": document, "labels": _labels()}
+
+
+def header_of(stored: PersonGame) -> Header:
+    bots = _("Human"), *(HOUSE_PREFIX + name for name in stored.opponents)
+    return Header(rules=stored.rules, bots=bots)
+
+
+def _labels() -> dict[str, str]:
+    return {
+        "card": _("Choose a card to play."),
+        "row": _("Your %(card)s is lower than every row’s last card. Choose a row to take."),
+        "playCard": _("Play the %(card)s. Heads: %(heads)s"),
+        "rowName": _("Row %(number)s"),
+        "takeRow": _("Take row %(row)s. Heads: %(heads)s"),
+        "busy": _("The site is busy, retrying…"),
+        "failed": _("The move did not get through. Try again, or reload the page."),
+    }

@@ -1,0 +1,16 @@
+// Sends a move. The decision's number makes it safe to send twice.
+
+const FIRST_RETRY = 150;
+const LAST_RETRY = 2000;
+
+/** The game as it stands afterwards. Calls `onBusy` if the site keeps it waiting. */
+export async function sendMove(form, decision, choice, onBusy) {
+  const body = new URLSearchParams([...new FormData(form), ...Object.entries({ decision, choice })]);
+  for (let delay = FIRST_RETRY; ; delay = Math.min(delay * 1.5, LAST_RETRY)) {
+    const response = await fetch(form.action, { method: "POST", body });
+    if (!response.ok) throw new Error(`the move answered ${response.status}`);
+    if (response.status !== 202) return response.json();
+    if (delay > 2 * FIRST_RETRY) onBusy();
+    await new Promise((resolve) => setTimeout(resolve, delay * (1 + Math.random())));
+  }
+}

@@ -1,0 +1,67 @@
+"""A league's games as JSON Lines, a page of whole matches at a time."""
+
+import json
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+from itertools import accumulate
+
+from django.db.models import Min
+from django.utils import timezone
+
+from bullring.replay.json_rounds import export_game
+from bullring_site.gate import Gate
+from bullring_site.jobs.models import OPEN_STATES, Job
+from bullring_site.leagues.models import League
+from bullring_site.matches import recent, replays
+from bullring_site.matches.models import Match
+
+ROUNDS_A_PAGE = 1000
+_MATCHES_A_PAGE = 50
+_WAIT_FOR_A_MATCH = timedelta(minutes=15)
+
+gate = Gate(share=0.2, burst=2)
+
+
+class Page:
+    """The lines of the matches that follow `after`. Raises Busy; holds the gate until closed."""
+
+    def __init__(self, league: League, after: int) -> None:
+        gate.enter()
+        self._is_open = True
+        try:
+            self.matches = _first_page(_following(league, after))
+        except BaseException:
+            self.close()
+            raise
+
+    def __iter__(self) -> Iterator[bytes]:
+        for match in self.matches:
+            reader = replays.open_replay(match, list(match.seats.all()))
+            for record in reader:
+                rounds = export_game(reader.header, record)
+                yield b"".join(_line({"match": match.pk, **round}) for round in rounds)
+
+    def close(self) -> None:
+        if self._is_open:
+            self._is_open = False
+            gate.leave()
+
+
+def _following(league: League, after: int) -> list[Match]:
+    matches = recent.finished().filter(season__league=league, pk__gt=after).order_by("pk")
+    # Matches finish out of order, and a client that had passed one would never come back for it.
+    awaited = Job.objects.filter(
+        state__in=OPEN_STATES, season__league=league, due_at__gt=timezone.now() - _WAIT_FOR_A_MATCH
+    )
+    if first_awaited := awaited.aggregate(first=Min("match"))["first"]:
+        matches = matches.filter(pk__lt=first_awaited)
+    return list(matches[:_MATCHES_A_PAGE])
+
+
+def _first_page(matches: Sequence[Match]) -> list[Match]:
+    before = accumulate((match.rounds for match in matches), initial=0)
+    return [match for match, rounds in zip(matches, before, strict=False) if rounds < ROUNDS_A_PAGE]
+
+
+def _line(round: object) -> bytes:
+    return json.dumps(round, separators=(",", ":")).encode() + b"\n"

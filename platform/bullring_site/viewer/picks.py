@@ -1,0 +1,119 @@
+"""What a match's page says about its games, with links into them."""
+
+from collections.abc import Iterator, Sequence
+from statistics import median
+from typing import NamedTuple
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from bullring.replay import Fault
+from bullring_site.matches.models import Match, Seat
+from bullring_site.viewer import summary
+from bullring_site.viewer.summary import Brief
+
+_MOST_FAULTS = 256
+
+
+class Score(NamedTuple):
+    """One seat in one game."""
+
+    heads: int
+    won: bool
+    faulted: bool
+
+
+class Link(NamedTuple):
+    """A game, or a position in it."""
+
+    url: str
+    number: int
+    scores: list[Score]
+
+
+class Pick(NamedTuple):
+    title: str
+    reason: str
+    game: Link
+
+
+class Digest:
+    def __init__(self, match: Match, seats: Sequence[Seat]) -> None:
+        self._match = match
+        self._seats = seats
+        self.briefs = summary.briefs_of(match, seats)
+
+    @property
+    def rounds_a_game(self) -> float:
+        return self._match.rounds / self._match.games
+
+    @property
+    def median_margin(self) -> float | None:
+        margins = [game.margin for game in self.briefs if not game.forfeited]
+        return median(margins) if margins else None
+
+    @property
+    def shared_wins(self) -> int:
+        return sum(game.places.count(1) > 1 for game in self.briefs)
+
+    @property
+    def faulted_games(self) -> int:
+        return sum(bool(game.faults) for game in self.briefs)
+
+    def link(self, game: Brief, *, anchor: str = "", **position: int) -> Link:
+        """`round`, `turn` and `seat` count from 0 here."""
+        url = reverse("game", args=[self._match.season.league.slug, self._match.pk, game.number])
+        query = "&".join(f"{name}={index + 1}" for name, index in position.items())
+        faulted = {fault.seat for fault in game.faults}
+        scores = [
+            Score(heads, place == 1, seat in faulted)
+            for seat, (heads, place) in enumerate(zip(game.totals, game.places, strict=True))
+        ]
+        return Link(url + (query and f"?{query}") + anchor, game.number, scores)
+
+    def highlights(self) -> list[Pick]:
+        return [*self._closest(), *self._swing(), *self._first_fault()]
+
+    def worst_games(self) -> list[tuple[Seat, Link]]:
+        return [
+            (seat, self.link(game, seat=seat.index, anchor="#analysis=1"))
+            for seat in self._seats
+            if (game := summary.worst_game(self.briefs, seat.index))
+        ]
+
+    def faults_of(self, seat: Seat) -> list[tuple[Fault, Link]]:
+        """The first few hundred: a lenient league allows one at every move."""
+        found = [
+            (game, each) for game in self.briefs for each in game.faults if each.seat == seat.index
+        ]
+        return [(fault, self._at(game, fault)) for game, fault in found[:_MOST_FAULTS]]
+
+    def _at(self, game: Brief, fault: Fault) -> Link:
+        return self.link(game, round=fault.round, turn=fault.turn, seat=fault.seat)
+
+    def _closest(self) -> Iterator[Pick]:
+        if game := summary.closest_finish(self.briefs):
+            won = ngettext("Won by %(heads)s head.", "Won by %(heads)s heads.", game.margin)
+            reason = won % {"heads": game.margin} if game.margin else _("First place was shared.")
+            yield Pick(_("Closest finish"), reason, self.link(game))
+
+    def _swing(self) -> Iterator[Pick]:
+        if game := summary.biggest_swing(self.briefs):
+            behind, seat, round, turn = game.comeback
+            reason = ngettext(
+                "%(bot)s won from %(heads)s head behind.",
+                "%(bot)s won from %(heads)s heads behind.",
+                behind,
+            ) % {"bot": self._seats[seat].bot.name, "heads": behind}
+            yield Pick(_("Biggest swing"), reason, self.link(game, round=round, turn=turn))
+
+    def _first_fault(self) -> Iterator[Pick]:
+        if game := next((game for game in self.briefs if game.faults), None):
+            fault = game.faults[0]
+            reason = _("%(bot)s faulted in round %(round)s, turn %(turn)s.") % {
+                "bot": self._seats[fault.seat].bot.name,
+                "round": fault.round + 1,
+                "turn": fault.turn + 1,
+            }
+            yield Pick(_("First fault"), reason, self._at(game, fault))

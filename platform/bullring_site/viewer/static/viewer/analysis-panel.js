@@ -1,0 +1,131 @@
+// Shows the analysis: each option's cost, the verdict, each seat's blunders and their marks.
+
+import { botName, cardFace, seatBadge } from "./cards.js";
+import { sliderMark } from "./controls.js";
+import { describe, fill, format, html } from "./dom.js";
+import { writeFragment } from "./fragment.js";
+
+// Bars are drawn against at least this many heads, so that a trifle looks like one.
+const LEAST_SPREAD = 4;
+
+export function connectAnalysis(parts, replay, analysis, actions) {
+  for (const button of parts.analysis.querySelectorAll("[data-action]")) {
+    button.addEventListener("click", actions[button.dataset.action].run);
+  }
+  const marks = html("span");
+  parts.marks.append(marks);
+  connectSeats(parts.analysed, replay, analysis);
+  analysis.onChange(() => {
+    const { cursor } = replay;
+    const blunders = analysis.isOpen ? analysis.blunders(cursor.seat) : [];
+    marks.replaceChildren(...blunders.map(({ step }) => sliderMark("blunder", step, cursor.last)));
+    parts.progress.textContent = progress(replay.game, analysis, blunders.length);
+    drawDecision(parts, replay, analysis);
+    if (parts.analysis.hidden === analysis.isOpen) setShown(parts, analysis.isOpen);
+  });
+}
+
+function setShown({ analysis: panel, analyse: button }, isShown) {
+  if (panel.contains(document.activeElement)) button.focus();
+  panel.hidden = !isShown;
+  button.setAttribute("aria-expanded", isShown);
+  writeFragment({ analysis: isShown ? 1 : null });
+  if (isShown) panel.scrollIntoView({ block: "nearest" });
+}
+
+function connectSeats(group, { game }, analysis) {
+  game.seats.forEach(({ bot }, seat) => {
+    const tally = html("span");
+    const picture = html("span", { class: "v-tally" }, seatBadge(seat), tally);
+    const button = html("button", { type: "button", class: "v-button" }, picture);
+    button.addEventListener("click", () => analysis.pick(seat));
+    group.append(button);
+    analysis.onChange(() => {
+      const count = analysis.blunders(seat).length;
+      tally.textContent = count ? `${count} ??` : "";
+      button.title = format(game.labels.analysis.blunders, { seat: seat + 1, bot, count });
+      describe(picture, button.title);
+      button.setAttribute("aria-pressed", seat === analysis.seat);
+    });
+  });
+}
+
+function progress({ labels }, { state, share }, count) {
+  const percent = number(share, { style: "percent" });
+  return format(labels.analysis[state] ?? "", { share: percent, count });
+}
+
+function drawDecision({ costs, verdict }, { game, scenes, cursor }, analysis) {
+  const scene = scenes[cursor.step];
+  const decisions = analysis.decisionsIn(scene.round);
+  const decision = decisions && decisionAt(scene, decisions);
+  const labels = game.labels.analysis;
+  const bot = botName(analysis.seat, game.seats[analysis.seat].bot);
+  const reason = decisions ? excuse(scene, analysis.seat, labels) : labels.waiting;
+  const said = decision ? verdictOn(decision, labels, bot) : fill(reason, { bot });
+  const words = html("span", {}, ...said);
+  if (analysis.ranOut) words.append(" ", html("b", {}, labels.noMore));
+  costs.replaceChildren(...(decision?.options ?? []).map((_, at) => option(game, decision, at)));
+  verdict.setAttribute("aria-live", cursor.isPlaying ? "off" : "polite");
+  // A screen reader would say it again at each step of the turn.
+  if (verdict.textContent !== words.textContent) verdict.replaceChildren(words);
+}
+
+/** A row choice shows while its row is being taken, and the card's for the rest of the turn. */
+function decisionAt(scene, decisions) {
+  const turn = scene.kind === "deal" ? 0 : scene.turn;
+  const isNow = ({ step, at_row_choice }) => !at_row_choice || [0, 1].includes(scene.step - step);
+  return decisions.findLast((decision) => decision.turn === turn && isNow(decision));
+}
+
+function excuse({ kind, hands }, seat, labels) {
+  if (kind === "score" || kind === "end") return labels.noTurn;
+  return hands[seat].length ? labels.notOwn : labels.noChoice;
+}
+
+function verdictOn(decision, labels, bot) {
+  const { played, best, gap, error, blunder } = decision;
+  const grade = played === best ? "best" : gap > error ? "worse" : "close";
+  const words = fill(labels[grade + (decision.at_row_choice ? "Row" : "Card")], {
+    bot,
+    played: html("b", {}, nameOf(decision, played)),
+    best: html("b", {}, nameOf(decision, best)),
+    gap: html("b", {}, `${heads(gap)}\u00a0±\u00a0${heads(error)}`),
+  });
+  const tag = html("span", { class: "v-tag v-tag-blunder" }, `${labels.blunder} ??`);
+  return blunder ? [tag, " ", ...words] : words;
+}
+
+function option(game, decision, at) {
+  const { costs, played, best, at_row_choice: isRow } = decision;
+  const labels = game.labels.analysis;
+  const name = nameOf(decision, at);
+  const title = format(isRow ? labels.row : labels.card, { number: name });
+  const bar = html("i");
+  const spread = Math.max(LEAST_SPREAD, Math.max(...costs) - costs[best]);
+  bar.style.height = `${(100 * (costs[at] - costs[best])) / spread}%`;
+  const picture = html(
+    "span",
+    { class: "v-option" },
+    html("span", { class: "v-bar" }, bar),
+    html("b", {}, heads(costs[at])),
+    isRow ? html("span", { class: "v-row-tile" }, title) : cardFace(name, game.heads[name]),
+    html("small", {}, at === best ? "★" : "", at === played ? "▲" : ""),
+  );
+  picture.classList.toggle("v-best", at === best);
+  picture.classList.toggle("v-played", at === played);
+  describe(picture, format(labels.option, { option: title, cost: heads(costs[at]) }));
+  return html("li", {}, picture);
+}
+
+function nameOf({ options, at_row_choice }, at) {
+  return options[at] + (at_row_choice ? 1 : 0);
+}
+
+function heads(value) {
+  return number(value, { minimumFractionDigits: 1, maximumFractionDigits: 1 });
+}
+
+function number(value, options) {
+  return value.toLocaleString(document.documentElement.lang || undefined, options);
+}

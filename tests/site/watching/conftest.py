@@ -1,0 +1,23 @@
+import pytest
+from django.core.cache import caches
+
+from bullring_site.analysis import serving
+from bullring_site.gate import Gate
+from bullring_site.play import models, views
+from bullring_site.viewer import download
+
+
+@pytest.fixture(autouse=True)
+def unhurried(monkeypatch):
+    """Gates whose clock stands still, so that a slow machine never shuts them."""
+    for module in serving, views, download:
+        monkeypatch.setattr(module, "gate", Gate(share=1, burst=1, clock=lambda: 0))
+    for name in "replays", "analysis":
+        caches[name].clear()
+
+
+@pytest.fixture
+def fixed_deals(monkeypatch):
+    """A seed that deals the person the 1, which always has to take a row."""
+    field = models.PersonGame._meta.get_field("seed")
+    monkeypatch.setitem(vars(field), "_get_default", lambda: "01" * 32)

@@ -1,0 +1,175 @@
+"""Playing, analysing and embedding in Chromium, against the real site."""
+
+import pytest
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from bullring_site.analysis import serving
+from bullring_site.analysis.estimates import analyse_game
+from bullring_site.bots.models import Bot
+from bullring_site.play import services
+from bullring_site.play.models import PersonGame
+from bullring_site.viewer.offline import offline_page
+from tests.site.support import played
+from tests.site.viewer.driver import Viewer
+from tests.site.viewer.games import MARKUP, header_for, play
+from tests.support.browser import PHONE, accessibility_problems
+
+
+@pytest.fixture
+def visit(live_server, site, page):
+    page.emulate_media(reduced_motion="reduce")
+    yield lambda path: page.goto(live_server.url + path)
+    page.goto("about:blank")
+
+
+@pytest.fixture
+def match(visit, season, worker):
+    found = played(season, worker, games=3, faulty_seat=1)
+    Bot.objects.filter(name="house:random").update(name="<img src=x onerror=alert(1)>")
+    return found
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def open_choices(page):
+    """Waits until the game asks for a move or is over."""
+    choices = page.locator('.p-choices [aria-disabled="false"]')
+    expect(choices.or_(page.get_by_role("link", name="Open the analysis")).first).to_be_visible()
+    return choices
+
+
+def test_a_person_plays_a_whole_game_and_opens_its_analysis(page, visit, fixed_deals):
+    page.set_viewport_size(PHONE)
+    visit("/play/")
+    assert accessibility_problems(page) == {}
+    page.get_by_role("button", name="Deal the cards").click()
+    open_choices(page).first.dblclick()
+    expect(page.locator(".p-log")).to_be_visible()
+    before = open_choices(page).all_text_contents()
+    page.reload()
+    assert open_choices(page).all_text_contents() == before
+    assert PersonGame.objects.get().decisions == 1
+
+    rows_taken = 0
+    page.keyboard.press("ArrowRight")
+    while (choices := open_choices(page)).count():
+        if choices.first.get_attribute("aria-label").startswith("Take row"):
+            if not rows_taken:
+                assert (accessibility_problems(page), fits(page)) == ({}, True)
+            rows_taken += 1
+            page.keyboard.press("ArrowLeft")
+        page.keyboard.press("Enter")
+    game = services.game_of(PersonGame.objects.get())
+    own_rows = [row for cards, row in game.rounds[0].turns if cards[0] == min(cards)]
+    assert own_rows.count(3) == rows_taken > 0
+    assert page.locator(".v-total b").all_text_contents() == list(map(str, game.totals))
+    expect(page.get_by_role("table", name="Result")).to_be_visible()
+
+    page.keyboard.press("Enter")
+    expect(page.locator(".v-verdict")).to_contain_text("Human plays the")
+    expect(page.locator(".v-option")).to_have_count(10)
+    assert (accessibility_problems(page), fits(page)) == ({}, True)
+
+
+def test_the_bots_cards_come_one_by_one_and_a_row_can_be_clicked(page, visit, fixed_deals):
+    page.emulate_media(reduced_motion="no-preference")
+    page.clock.install()
+    visit(services.start(["greedy"] * 3, 1).get_absolute_url())
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
+    page.get_by_role("button", name="Play the 1.").click()
+    expect(page.locator(".p-sentence")).to_contain_text("face down")
+    page.clock.run_for(700)
+    expect(page.locator(".p-sentence")).to_contain_text("revealed together")
+    page.get_by_role("button", name="Skip").click()
+    page.locator(".v-row").nth(2).click()
+    expect(page.locator(".p-sentence")).to_contain_text("Human takes row 3")
+
+
+def test_blunders_are_marked_and_visited_in_order(page, tmp_path):
+    header = header_for(bots=(MARKUP, "b", "c", "d"), rounds=2)
+    record = play(header)
+    blunders = sorted(
+        (round, each["turn"], each["at_row_choice"], seat)
+        for round, seats in enumerate(analyse_game(record))
+        for seat, decisions in enumerate(seats)
+        for each in decisions
+        if each["blunder"]
+    )
+    assert len(blunders) > 2
+    path = tmp_path / "game.html"
+    path.write_text(offline_page(header, [record], analysed=True), encoding="utf-8")
+    page.emulate_media(reduced_motion="reduce")
+    page.goto(path.as_uri())
+    viewer, verdict = Viewer(page), page.locator(".v-verdict")
+    for round, turn, _, seat in blunders:
+        viewer.press("b")
+        expect(viewer.position).to_have_text(f"Round {round + 1}, turn {turn + 1}")
+        expect(verdict).to_contain_text(f"Blunder ?? {seat + 1} {header.bots[seat]}")
+    expect(page.locator(".v-mark-blunder")).to_have_count(len(blunders))
+    viewer.press("b")
+    expect(verdict).to_contain_text("No more blunders")
+    viewer.press("Shift+B")
+    expect(verdict).to_contain_text(f"Blunder ?? {blunders[-2][3] + 1}")
+    viewer.press("1")
+    expect(page.locator(".v-mark-blunder")).to_have_count([b[3] for b in blunders].count(0))
+    expect(verdict).to_contain_text(MARKUP)
+
+
+def test_a_link_opens_at_a_decision_and_the_analysis_outwaits_a_crowd(page, visit, match):
+    visit(f"{match.get_absolute_url()}games/2/?round=1&turn=4&seat=3")
+    viewer = Viewer(page)
+    expect(viewer.position).to_have_text("Round 1, turn 4")
+    assert [None in hand for hand in viewer.table()["hands"]] == [True, True, False, True]
+    with serving.gate.passage():
+        viewer.button("Analysis").click()
+        expect(page.get_by_text("busy, retrying")).to_be_visible()
+    expect(page.locator(".v-option")).to_have_count(7)
+    expect(page.locator(".v-verdict")).to_contain_text("3 <img src=x")
+    expect(page.locator(".v-blunders")).to_contain_text("Blunders:")
+    page.emulate_media(color_scheme="dark")
+    assert accessibility_problems(page) == {}
+
+
+def test_the_match_page_leads_to_a_fault(page, visit, match):
+    page.set_viewport_size(PHONE)
+    visit(match.get_absolute_url())
+    assert (accessibility_problems(page), fits(page)) == ({}, True)
+    page.get_by_role("link", name="Game 1, round 1, turn 1").click()
+    expect(Viewer(page).remarks).to_contain_text("raised an exception")
+
+
+def test_the_copied_snippet_shows_the_game_in_another_page(page, visit, match, tmp_path):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    visit(f"{match.get_absolute_url()}games/2/#step=9")
+    sentence = Viewer(page).sentence.text_content()
+    page.get_by_role("button", name="Embed").click()
+    page.get_by_role("button", name="Copy").click()
+    expect(page.get_by_text("Copied.")).to_be_visible()
+    snippet = page.evaluate("navigator.clipboard.readText()")
+    (tmp_path / "slides.html").write_text(f"<!doctype html>{snippet}")
+    page.goto((tmp_path / "slides.html").as_uri())
+    expect(page.frame_locator("iframe").locator(".v-sentence")).to_have_text(sentence)
+    visit(reverse("game_embed", args=["club", match.pk, 2]))
+    assert accessibility_problems(page) == {}
+
+
+def test_a_showcase_stands_still_until_asked_and_reports_its_end(page, visit, match):
+    page.clock.install()
+    visit("/play/")
+    page.evaluate("""async () => {
+      const { Showcase } = await import("/static/viewer/showcase.js");
+      const onEnd = () => (document.title = "ended");
+      const showcase = new Showcase(document.querySelector("main"), { speed: 8, onEnd });
+      showcase.show(await (await fetch("/leagues/club/game")).json());
+    }""")
+    caption = page.locator(".v-showcase-caption p")
+    still = caption.text_content()
+    page.clock.run_for(5000)
+    assert caption.text_content() == still
+    page.get_by_role("button", name="Play", exact=True).click()
+    page.clock.run_for(30_000)
+    expect(caption).to_contain_text("The game is over")
+    expect(page).to_have_title("ended")

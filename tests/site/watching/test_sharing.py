@@ -1,0 +1,72 @@
+"""Embedding a game, and downloading a league's games."""
+
+import json
+import re
+
+from django.urls import reverse
+
+from bullring.replay.json_rounds import complete_round
+from bullring_site.jobs.models import Job
+from bullring_site.viewer import download
+from tests.site.support import enter, played, queue
+
+GAMES = "/leagues/club/games.jsonl"
+
+
+def lines_of(response):
+    return [json.loads(line) for line in response.getvalue().splitlines()]
+
+
+def test_the_embed_alone_may_be_framed_and_is_the_same_for_all(season, worker, owner, browsers):
+    enter(season, owner, worker)
+    note = {"table": 1, "round": 0, "turn": 0, "at_row_choice": False, "text": "my-secret"}
+    match = played(season, worker, "mine", faulty_seat=0, notes=json.dumps(note))
+    page, embed = (reverse(name, args=["club", match.pk, 2]) for name in ("game", "game_embed"))
+    own_page, own_embed = browsers["owner"].get(page), browsers["owner"].get(embed)
+    assert "my-secret" in own_page.text
+    assert "frame-ancestors 'none'" in own_page["Content-Security-Policy"]
+    assert "frame-ancestors" not in own_embed["Content-Security-Policy"]
+    assert "script-src 'self'" in own_embed["Content-Security-Policy"]
+    assert own_embed.text == browsers["stranger"].get(embed).text
+    assert not own_embed.cookies
+
+
+def test_following_the_links_gives_every_round_once(client, season, worker, monkeypatch):
+    monkeypatch.setattr(download, "ROUNDS_A_PAGE", 5)
+    matches = [played(season, worker, games=3) for _ in range(3)]
+    pages, url = [], GAMES
+    while url:
+        response = client.get(url)
+        pages.append(lines_of(response))
+        url = "Link" in response and re.fullmatch(r'<(.*)>; rel="next"', response["Link"])[1]
+    assert [len(page) for page in pages] == [6, 3, 0]
+    lines = [line for page in pages for line in page]
+    expected = [(match.pk, table) for match in matches for table in range(3)]
+    assert [(line["match"], line["table"]) for line in lines] == expected
+    assert all(complete_round(line) == (line, None) for line in lines)
+    assert lines[0]["bots"] == ["house:random"] * 4
+
+
+def test_it_does_not_pass_a_match_that_is_still_being_played(client, season, worker):
+    first = played(season, worker)
+    slow = queue(season)
+    worker.claim()
+    last = played(season, worker)
+    assert {line["match"] for line in lines_of(client.get(GAMES))} == {first.pk}
+    Job.objects.filter(pk=slow.pk).update(state=Job.State.SET_ASIDE)
+    assert {line["match"] for line in lines_of(client.get(GAMES))} == {first.pk, last.pk}
+
+
+def test_one_download_runs_at_a_time(client, season, worker):
+    played(season, worker)
+    running = client.get(GAMES, headers={"Accept-Encoding": "gzip"})
+    refused = client.get(GAMES)
+    assert (refused.status_code, refused["Retry-After"]) == (429, "2")
+    running.getvalue()
+    assert len(lines_of(client.get(GAMES))) == 2
+
+
+def test_a_wrong_position_is_named(client, season):
+    response = client.get(GAMES, {"after": "last"})
+    assert response.status_code == 400
+    assert "after" in response.text
