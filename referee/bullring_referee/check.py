@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from bullring.engine import HAND_SIZE
+from bullring_referee import runtimes
+from bullring_referee.bundles.manifest import DEFAULT_RUNTIME
 from bullring_referee.limits import MAX_TABLES, MEGABYTE, Limits
 from bullring_referee.match import Entrant, MatchOutcome, MatchSpec, SeatOutcome, play_match
 from bullring_referee.match.faults import duration
@@ -28,13 +30,16 @@ class CheckOutcome:
 
 
 def check_bot(
-    bot: Entrant, spec: MatchSpec, cancelled: Callable[[], bool] = lambda: False
+    bot: Entrant,
+    spec: MatchSpec,
+    cancelled: Callable[[], bool] = lambda: False,
+    runtime: str = DEFAULT_RUNTIME,
 ) -> CheckOutcome:
     """Two rounds at one table, then a round at many, under the spec's rules and limits."""
     alone = _trial(bot, spec, range(1), 2, cancelled)
     log = _section("One table", alone, spec.limits)
     if _has_failed(alone):
-        return _rejection(alone, log)
+        return _rejection(alone, log, runtime)
 
     round_seconds = (HAND_SIZE + 1) * max(_decision_seconds(alone.seats[0]), 1e-6)
     tables = max(2, min(MAX_TABLES, int(_TRIAL_SECONDS / round_seconds)))
@@ -43,7 +48,7 @@ def check_bot(
     if _grows_with_tables(alone.seats[0], crowded.seats[0], spec.limits):
         log += f"{REFEREE}{_USE_LOAD}\n"
     if _has_failed(crowded):
-        return _rejection(crowded, log)
+        return _rejection(crowded, log, runtime)
     return CheckOutcome("", log, _decision_seconds(crowded.seats[0]))
 
 
@@ -60,9 +65,10 @@ def _has_failed(outcome: MatchOutcome) -> bool:
     return any(fault.forfeit for fault in faults) or len(faults) > tolerated
 
 
-def _rejection(outcome: MatchOutcome, log: str) -> CheckOutcome:
+def _rejection(outcome: MatchOutcome, log: str, runtime: str) -> CheckOutcome:
     seat = outcome.seats[0]
-    problem = seat.problem
+    missing = runtimes.missing_library(seat.log, runtimes.installed().get(runtime, ()))
+    problem = f"{seat.problem[:1000]}\n{missing[:900]}" if missing else seat.problem
     return CheckOutcome(problem, log, _decision_seconds(seat))
 
 

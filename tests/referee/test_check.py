@@ -23,6 +23,12 @@ def test_a_bot_that_raises_on_import_is_rejected_with_its_traceback(arena):
     assert "RuntimeError: no model" in outcome.log
 
 
+def test_a_missing_library_is_named_with_what_the_runtime_holds(arena):
+    problem = check(arena, source(LOWEST, "import torch")).problem
+    assert "torch, which is not in its files or its runtime" in problem
+    assert "numpy" in problem
+
+
 def test_a_bad_row_choice_is_found(arena):
     bot = source("def choose_card(s, v): return v.hand[-1]\ndef choose_row(s, v): return v.rows[0]")
     assert "no number for a row" in check(arena, bot).problem

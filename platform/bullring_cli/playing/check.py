@@ -8,6 +8,8 @@ from bullring_cli.playing.bot_logs import in_authors_terms
 from bullring_cli.playing.entrants import entrants
 from bullring_cli.playing.play import INTERRUPTED
 from bullring_cli.playing.setting import Setting
+from bullring_cli.playing.sources import Source, read_source
+from bullring_referee.bundles.manifest import DEFAULT_RUNTIME
 from bullring_referee.check import check_bot
 from bullring_referee.match import MatchCancelled
 from bullring_referee.sandbox import SandboxError, probe
@@ -23,10 +25,12 @@ def check(bot: str, setting: Setting) -> int:
     """In the sandbox if there is one, as on the site. Returns the exit code."""
     setting = replace(setting, sandbox=probe().available)
     signals: list[int] = []
+    source = read_source(bot, setting.upload_bytes)
+    runtime = source.bundle.manifest.runtime if isinstance(source, Source) else DEFAULT_RUNTIME
     with entrants([bot], setting) as [entrant]:
         on_signals(signals.append)
         try:
-            outcome = check_bot(entrant, setting.spec(range(1)), lambda: bool(signals))
+            outcome = check_bot(entrant, setting.spec(range(1)), lambda: bool(signals), runtime)
         except MatchCancelled:
             return INTERRUPTED
         except SandboxError as error:

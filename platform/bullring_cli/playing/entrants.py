@@ -10,18 +10,23 @@ from pathlib import Path
 from bullring_cli.errors import CommandError
 from bullring_cli.playing.setting import Setting
 from bullring_cli.playing.sources import Source, read_source
-from bullring_referee.builds import Workshop
+from bullring_referee.builds import Workshop, user_cache
 from bullring_referee.match import DebuggedBot, Entrant, LocalBot
-from bullring_referee.sandbox import Bare, Bubblewrap, Launcher, default_runtime, probe
+from bullring_referee.runtimes import MissingRuntime
+from bullring_referee.sandbox import Bare, Bubblewrap, Launcher, SandboxError, probe
 
 
 @contextmanager
 def entrants(bots: Sequence[str], setting: Setting) -> Iterator[list[Entrant]]:
     """Every bot is read before any is built, so that a typing slip is reported at once."""
     sources = {bot: _admitted(bot, setting) for bot in dict.fromkeys(bots)}
-    with tempfile.TemporaryDirectory(prefix="bullring-") as folder:
-        workshop = Workshop(Path(folder), _launcher(setting.sandbox), default_runtime())
-        ready = {bot: _prepare(source, workshop, setting) for bot, source in sources.items()}
+    launcher = _launcher(setting.sandbox)
+    # Only builds are worth keeping, and a Python bot that writes to its folder starts afresh.
+    with tempfile.TemporaryDirectory(prefix="bullring-") as scratch:
+        ready = {
+            bot: _prepare(source, Path(scratch), launcher, setting)
+            for bot, source in sources.items()
+        }
         yield [ready[bot] for bot in bots]
 
 
@@ -39,10 +44,17 @@ def _admitted(bot: str, setting: Setting) -> Source | DebuggedBot:
     return source
 
 
-def _prepare(source: Source | DebuggedBot, workshop: Workshop, setting: Setting) -> Entrant:
+def _prepare(
+    source: Source | DebuggedBot, scratch: Path, launcher: Launcher, setting: Setting
+) -> Entrant:
     if isinstance(source, DebuggedBot):
         return source
-    bot = workshop.prepare(source.bundle.digest, lambda: source.bundle, setting.limits)
+    bundle = source.bundle
+    try:
+        folder = user_cache(sandboxed=setting.sandbox) if bundle.manifest.build else scratch
+        bot = Workshop(folder, launcher).prepare(bundle.digest, lambda: bundle, setting.limits)
+    except (MissingRuntime, SandboxError, OSError) as error:
+        raise CommandError(str(error)) from None
     if not isinstance(bot, LocalBot):
         return bot
     env = {**bot.program.env, "BULLRING_PARAMETERS": json.dumps(source.parameters)}

@@ -1,20 +1,21 @@
 """Runs a claimed job, and turns what happened into a result."""
 
+import functools
 import io
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from functools import partial
 from pathlib import Path
 
 from bullring.replay import Header, ReplayWriter
 from bullring_referee import house
 from bullring_referee.builds import Workshop
 from bullring_referee.bundles import Bundle
+from bullring_referee.bundles.manifest import DEFAULT_RUNTIME
 from bullring_referee.check import check_bot
 from bullring_referee.comparison import Evidence
 from bullring_referee.match import Entrant, MatchSpec, RemoteBot, play_match
 from bullring_referee.match.addresses import AddressPolicy
-from bullring_referee.sandbox import Bare, Bubblewrap, SandboxError, default_runtime, probe
+from bullring_referee.sandbox import Bare, Bubblewrap, SandboxError, probe
 from bullring_referee.worker.protocol import (
     CheckResult,
     ComparisonResult,
@@ -50,7 +51,7 @@ class JobRunner:
         # The data folder holds the cache, and may lie somewhere visible, such as /usr/src.
         hidden = [cache, cache.parent, Path.cwd()]
         launcher = Bubblewrap(hidden=hidden) if isolation.available else Bare()
-        self._workshop = Workshop(folder, launcher, default_runtime())
+        self._workshop = Workshop(folder, launcher)
         self._fetch, self._dialling = fetch, dialling
 
     def run(
@@ -63,18 +64,21 @@ class JobRunner:
             tables=range(job.tables),
             seed=job.seed,
         )
-        entrants = [self._prepare(bot, job) for bot in job.bots]
+        fetch = functools.cache(self._fetch)
+        entrants = [self._prepare(bot, job, fetch) for bot in job.bots]
         if job.kind == "check":
-            return CheckResult(**asdict(check_bot(entrants[0], spec, cancelled)))
+            [bot] = job.bots
+            runtime = DEFAULT_RUNTIME if isinstance(bot, Remote) else fetch(bot).manifest.runtime
+            return CheckResult(**asdict(check_bot(entrants[0], spec, cancelled, runtime)))
         return (_match if job.kind == "match" else _comparison)(spec, entrants, cancelled)
 
-    def _prepare(self, bot: str | Remote, job: Job) -> Entrant:
+    def _prepare(self, bot: str | Remote, job: Job, fetch: Callable[[str], Bundle]) -> Entrant:
         if isinstance(bot, Remote):
             return RemoteBot(bot.address, bot.token, self._dialling.policy, self._dialling.roots)
         # The site sends such a worker only house bots, but its word is not what keeps us safe.
         if not self.runs_uploads and bot not in _house_digests():
             raise SandboxError("this worker has no sandbox, so it runs only its own house bots")
-        return self._workshop.prepare(bot, partial(self._fetch, bot), job.limits)
+        return self._workshop.prepare(bot, functools.partial(fetch, bot), job.limits)
 
 
 def _house_digests() -> set[str]:
