@@ -62,6 +62,9 @@ SAME_BOT = {
     "BOM and CRLF": zipped(FILES | {"bot.py": b"\xef\xbb\xbf" + BOT.replace(b"\n", b"\r\n")}),
     "UTF-16": zipped(FILES | {"bot.py": BOT.decode().encode("utf-16")}),
     "caches and git": zipped(FILES | {".git/HEAD": b"x", "bot/__pycache__/util.pyc": b"x"}),
+    "a virtual environment": zipped(FILES | {"env/pyvenv.cfg": b"", "env/lib/six.py": b""}),
+    "one in a tar": tarred(FILES | {"env/pyvenv.cfg": b"", "env/lib/six.py": b""}),
+    "the runtime's own gRPC": zipped(FILES | {"node_modules/@grpc/grpc-js/index.js": b""}),
     "unmarked UTF-8 names": with_names_in("utf-8"),
 }
 
@@ -78,6 +81,31 @@ def test_names_from_a_cyrillic_windows_are_read():
 def test_a_folder_gives_the_same_files_without_its_virtual_environment(tmp_path):
     Bundle(FILES | {"env/pyvenv.cfg": b"", "env/lib/big.py": b""}).extract(tmp_path)
     assert read_path(tmp_path).files == FILES
+
+
+def test_a_folder_leaves_out_what_its_gitignore_files_name(tmp_path):
+    kept = {
+        ".gitignore": b"\xef\xbb\xbf*.log\r\n/top\r\nruns/\r\nnot a pattern\\\r\n!runs/best\r\n",
+        "bot.py": BOT,
+        "data/.gitignore": b"!wanted.log\n*.tmp\n",
+        "data/wanted.log": b"",
+        "data/top": b"",
+        "data/runs": b"",
+        "own.tmp": b"",
+        "node_modules/left-pad/index.js": b"",
+    }
+    left_out = ["a.log", "top", "runs/best", "data/b.log", "data/deep/c.tmp", "env/conda-meta/x"]
+    left_out += ["node_modules/@grpc/grpc-js/index.js", "node_modules/.package-lock.json"]
+    Bundle(kept | dict.fromkeys(left_out, b"")).extract(tmp_path / "bot")
+    (tmp_path / "bot/link.log").symlink_to("a.log")
+    (tmp_path / ".gitignore").write_text("*")
+    assert read_path(tmp_path / "bot").files.keys() == kept.keys()
+
+
+def test_a_gitignore_that_hides_the_bot_is_pointed_out(tmp_path):
+    Bundle(FILES | {".gitignore": b"*"}).extract(tmp_path)
+    with pytest.raises(BundleError, match=r"\.gitignore leaves out bot\.py"):
+        read_path(tmp_path)
 
 
 def test_one_python_file_is_the_same_bot_under_any_name():
@@ -118,6 +146,8 @@ REFUSED = {
     "Unpacked, the bot is over the limit of 4 MB": ("a.zip", zipped({"x": bytes(5 * 2**20)})),
     "over the limit of 4 MB": ("a.tgz", tarred({"x": bytes(5 * 2**20)})),
     "unusual compression": ("a.zip", zipped(FILES, zipfile.ZIP_BZIP2)),
+    "Rename it to exactly bot.toml": ("a.zip", zipped({"bot.py": BOT, "bot.toml.txt": b""})),
+    "does not say what to run": ("a.zip", zipped({"a.js": b"x", "bot.toml": b""})),
     r"no bot.py among the files \(a.js\)": ("a.zip", zipped({"a.js": b"x"})),
 }
 
@@ -151,6 +181,12 @@ def test_a_damaged_archive_is_refused_or_read_and_never_crashes(packing, data):
         ("depth = 3", r"line 1: .*under \[parameters\]"),
         ('[parameters]\nrun = "./bot"', "Move it above"),
         ("[parameters]\nwhen = 2020-01-01", "cannot be dates"),
+        ('```toml\nrun = "./bot"\n```', "line 1: .*Delete the ``` lines"),
+        ('runtime = "Java"', 'line 1: .*lower-case.*Did you mean "java"'),
+        ('runtime = "python."', 'Did you mean "python"'),
+        ('runtime = "C++"', 'Did you mean "cpp"'),
+        ('\nruntime = "../x"', "line 2: a runtime's name"),
+        ('\nrun = "./mine --fast"', "line 2: .*./mine, which is not among the files"),
         ("run = 3", "line 1: `run` must be text"),
         ('entry = "bot.py"', "a module and a class"),
         ('entry = "mine:Mine"', "there is no mine.py"),

@@ -15,9 +15,10 @@ from bullring_referee.bundles.errors import BundleError
 NAME = "bot.toml"
 MAIN_FILE = "bot.py"
 DEFAULT_RUNTIME = "python"
-RUNTIME_NAME = re.compile(r"[a-z][a-z0-9._-]{0,31}")
+RUNTIME_NAME = re.compile(r"[a-z]([a-z0-9._-]{0,30}[a-z0-9])?")
 RUNTIME_NAME_RULE = (
-    "a runtime's name is up to 32 lower-case letters, digits, dots, - and _, starting with a letter"
+    "a runtime's name is up to 32 lower-case letters and digits, starts with a letter, "
+    "and may have . - and _ inside"
 )
 _RUNTIME_SLIPS = {
     **dict.fromkeys(("c++", "cxx", "g++"), "cpp"),
@@ -94,6 +95,8 @@ def _parse(text: str) -> dict[str, Any]:
 
 
 def _likely_fix(line: str) -> str:
+    if line.lstrip().startswith("```"):
+        return "Delete the ``` lines, which came with a copy from a page."
     if re.search("[“”‘’«»„]", line):
         return 'Use straight quotes ("), not curly ones.'
     if "\xa0" in line:
@@ -129,7 +132,7 @@ def _problem_with(key: str, value: object) -> str | None:
 def _problem_with_runtime(name: str) -> str | None:
     if RUNTIME_NAME.fullmatch(name):
         return None
-    tidy = name.strip().lower()
+    tidy = unicodedata.normalize("NFKC", name).strip(" .,;").lower()
     tidy = _RUNTIME_SLIPS.get(tidy, tidy)
     hint = f' Did you mean "{tidy}"?' if RUNTIME_NAME.fullmatch(tidy) else ""
     return f"{RUNTIME_NAME_RULE}.{hint}"

@@ -115,11 +115,13 @@ def _covered(runtime: Runtime, hidden: Sequence[Path]) -> list[Path]:
         for pattern in ("python3*/*-packages", "lib*/python3*/*-packages"):
             private.update(path for path in top.glob(pattern) if not path.is_symlink())
     needed = [*visible, runtime.python.resolve()]
+    own = set(map(Path, runtime.search_paths.get("PYTHONPATH", ())))
     covered = {
         path
         for path in private
         if any(map(path.is_relative_to, visible))
         and not any(other.is_relative_to(path) for other in needed)
         and path.is_dir()
+        and path.resolve() not in own
     }
     return sorted(path for path in covered if covered.isdisjoint(path.parents))

@@ -1,0 +1,67 @@
+import json
+import os
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+
+from bullring_referee import runtimes
+from bullring_referee.bundles import Bundle, read_path
+from bullring_referee.match import LocalBot
+from bullring_referee.runtimes.sources import source
+from bullring_referee.sandbox import Bubblewrap
+from tests.support.bots import Arena
+from tests.support.commands import program
+
+STRATEGY = {"python": "bot.py", "javascript": "bot.js", "cpp": "bot.cpp", "java": "MyBot.java"}
+
+
+@pytest.fixture(scope="session")
+def shared(tmp_path_factory):
+    """One folder for all of a run's processes, so that each thing is compiled once."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "kits"
+    folder.mkdir(exist_ok=True)
+    return folder
+
+
+@pytest.fixture(params=["javascript", "cpp", "java"])
+def language(request, shared, monkeypatch):
+    """A language whose runtime is ready."""
+    monkeypatch.setenv("BULLRING_RUNTIMES", str(shared / "runtimes"))
+    with FileLock(shared / f"{request.param}.lock"):
+        if request.param not in runtimes.installed():
+            try:
+                runtimes.add(request.param)
+            except runtimes.SetupError as error:
+                if "system packages are missing" in str(error):
+                    pytest.skip(f"missing program: {error}")
+                raise
+    return request.param
+
+
+class KitArena(Arena):
+    def entrant(self, bot, limits=None):
+        return bot if isinstance(bot, LocalBot) else super().entrant(bot, limits)
+
+    def kit(self, language, strategy=None):
+        """The starter kit, with this text as its strategy file."""
+        files = dict(read_path(source(f"sdk/{language}/starter")).files)
+        if strategy:
+            files[STRATEGY[language]] = strategy.encode()
+        return Bundle(files)
+
+    def probe(self, language, mode="describe"):
+        text = (Path(__file__).with_name("probes") / STRATEGY[language]).read_text()
+        bot = self.entrant(self.kit(language, text))
+        assert isinstance(bot, LocalBot), bot.log
+        parameters = json.dumps({"mode": mode, "step": 7, "word": "é🐂"})
+        env = {**bot.program.env, "BULLRING_PARAMETERS": parameters}
+        return replace(bot, program=replace(bot.program, env=env))
+
+
+@pytest.fixture
+def kits(shared):
+    program("bwrap")
+    return KitArena(shared / "workshop", Bubblewrap())
