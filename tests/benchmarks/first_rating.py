@@ -23,7 +23,10 @@ def seconds_until(condition, since):
 
 def measure(folder, pause):
     began = time.monotonic()
-    with Installation(folder) as site, httpx.Client(base_url=site.url, trust_env=False) as client:
+    with (
+        Installation(folder, quiet=True) as site,
+        httpx.Client(base_url=site.url, trust_env=False) as client,
+    ):
         ranking = seconds_until(site.standings, began)
         sign_up_over_http(client, "contestant")
         time.sleep(pause)

@@ -13,10 +13,12 @@ from tests.support.commands import BULLRING, eventually
 
 
 class Installation:
-    def __init__(self, folder, *flags, env=None, command=BULLRING):
+    def __init__(self, folder, *flags, env=None, command=BULLRING, demo=True, quiet=False):
         folder.mkdir(exist_ok=True)
         self.folder, self.data = folder, folder / "data"
-        self._command = [command, "up", "--demo", "--port=0", f"--data={self.data}", *flags]
+        self._command = [command, "up", "--port=0", f"--data={self.data}", *flags]
+        self._command += ["--demo"] * demo
+        self._quiet = quiet
         self._env = {**os.environ, **(env or {})}
 
     def __enter__(self):
@@ -43,7 +45,8 @@ class Installation:
         if self.process.poll() is None:
             self.process.send_signal(signal.SIGTERM)
         self.process.wait(60)
-        print(self.output)
+        if not self._quiet:
+            print(self.output)
 
     @property
     def output(self):

@@ -1,0 +1,16 @@
+"""Runs the benchmarks that are named, or all of them, each in a process of its own."""
+
+import subprocess
+import sys
+
+NAMES = (
+    *("engine", "simulator", "view_encoding", "refereeing", "start_up", "first_rating"),
+    *("throughput", "fleet", "pages", "large_league", "memory"),
+    *("comparisons", "rankings", "house_bots"),
+)
+
+if unknown := set(sys.argv[1:]) - set(NAMES):
+    sys.exit(f"There is no benchmark {min(unknown)}, only {', '.join(NAMES)}.")
+for name in sys.argv[1:] or NAMES:
+    print(f"== {name}", flush=True)
+    subprocess.run([sys.executable, "-m", f"tests.benchmarks.{name}"], check=True)
