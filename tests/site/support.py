@@ -1,14 +1,17 @@
 """A stand-in for a worker, which speaks the real protocol and plays real games."""
 
 import io
+import zipfile
 from dataclasses import replace
 
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from bullring.engine import Game, cheapest_row, deal
 from bullring.replay import Fault, FaultKind, GameRecord, Header, ReplayWriter
 from bullring_referee.worker import protocol
 from bullring_referee.worker.protocol import CheckResult, MatchResult, SeatReport
+from bullring_site.accounts import tokens
 from bullring_site.bots.uploads import upload
 from bullring_site.jobs import workers
 from bullring_site.jobs.models import Job
@@ -20,6 +23,33 @@ MARKUP = "<img src=x onerror=alert(1)>"
 
 def source(variant=0):
     return f"from bullring import Bot\nclass Mine(Bot):\n    variant = {variant}\n".encode()
+
+
+def source_for(runtime):
+    """A zip of a bot that asks for this runtime."""
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("bot.py", source())
+        archive.writestr("bot.toml", f'runtime = "{runtime}"')
+    return file.getvalue()
+
+
+class Api:
+    """The public API, as this user or as a stranger."""
+
+    def __init__(self, user=None):
+        self.token = tokens.create(user, "tests")[1] if user else None
+        self.client = Client(headers={"Authorization": f"Bearer {self.token}"} if user else {})
+
+    def get(self, path):
+        return self.client.get(f"/api/v1{path}")
+
+    def send(self, method, path, body=None):
+        send = getattr(self.client, method.lower())
+        return send(f"/api/v1{path}", {} if body is None else body, "application/json")
+
+    def upload(self, path, data, file_name="bot.py"):
+        return self.client.post(f"/api/v1{path}", {"file": SimpleUploadedFile(file_name, data)})
 
 
 def play(job, table, *, faulty_seat=None):

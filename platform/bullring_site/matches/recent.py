@@ -23,5 +23,5 @@ def in_season(season: Season) -> list[Match]:
 def with_seats(seats: QuerySet[Seat]) -> list[Match]:
     """Those of one bot's seats, or one entry's."""
     played = seats.filter(match__finished_at__isnull=False).order_by("-match_id")
-    ids = list(played.values_list("match_id", flat=True).distinct()[:SHOWN])
+    ids = played.values("match_id").distinct()[:SHOWN]
     return list(finished().filter(pk__in=ids).order_by("-pk"))

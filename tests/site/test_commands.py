@@ -1,0 +1,135 @@
+"""`login`, `submit`, `status`, `logs` and `download`, against a live site."""
+
+import json
+import os
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from bullring.engine import Rules
+from bullring.replay import ReplayReader
+from bullring_cli.errors import CommandError
+from bullring_cli.online import credentials
+from bullring_cli.online.leagues import Terms, league_terms
+from bullring_referee.bundles import Bundle
+from bullring_site.leagues.services import create_league
+from bullring_site.ratings.fitting import refit
+from tests.site.support import PASSWORD, Api, enter, played, source
+from tests.support.commands import bullring, eventually
+
+
+@pytest.fixture
+def url(live_server, season, tmp_path, monkeypatch):
+    monkeypatch.setenv("BULLRING_CONFIG", str(tmp_path / "config"))
+    monkeypatch.chdir(tmp_path)
+    return live_server.url
+
+
+@pytest.fixture
+def logged_in(url, owner):
+    credentials.save(url, Api(owner).token)
+
+
+@pytest.fixture
+def other_site(url):
+    """A server that redirects everything to the live site, and the tokens that it was sent."""
+    tokens = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            tokens.append(self.headers["Authorization"])
+            self.send_response(307)
+            self.send_header("Location", url + self.path)
+            self.end_headers()
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield f"http://127.0.0.1:{server.server_port}", tokens
+        server.shutdown()
+
+
+def submit(worker, *arguments, **check):
+    with ThreadPoolExecutor() as pool:
+        running = pool.submit(bullring, "submit", *arguments)
+        job = eventually(lambda: worker.claim() or running.done())
+        if job is not True:
+            worker.check(job, **check)
+        return running.result()
+
+
+def test_login_keeps_a_private_token(url, owner):
+    assert "bullring login" in bullring("status").stderr
+    wrong = bullring("login", url, "--username", "owner", input="wrong\n")
+    assert (wrong.returncode, "password is wrong" in wrong.stderr) == (1, True)
+    assert not credentials.login_file().exists()
+
+    assert (
+        "as owner" in bullring("login", f"{url}/leagues/club/", input=f"owner\n{PASSWORD}\n").stdout
+    )
+    assert os.name == "nt" or credentials.login_file().stat().st_mode & 0o777 == 0o600
+    assert PASSWORD not in credentials.login_file().read_text()
+    owner.tokens.get().delete()
+    assert "revoked" in bullring("status").stderr
+    assert bullring("login", url, "--with-token", input=Api(owner).token).returncode == 0
+    assert credentials.logged_in().get("/me")["username"] == "owner"
+
+
+def test_the_token_goes_to_no_other_site(logged_in, other_site):
+    address, tokens = other_site
+    with pytest.raises(CommandError, match="redirects"):
+        league_terms(f"{address}/leagues/club/")
+    assert "logged in to" in bullring("status", "--league", f"{address}/leagues/club/").stderr
+    assert tokens == [None]
+
+
+def test_a_leagues_terms_by_url_or_by_slug(url, season, owner):
+    terms = Terms(season.rules, season.limits, False, season.upload_bytes, ["python"])
+    assert league_terms(f"{url}/leagues/club/") == terms
+    with pytest.raises(CommandError, match="not logged in"):
+        league_terms("club")
+    credentials.save(url, Api(owner).token)
+    assert league_terms("club") == terms
+    for league, why in ("nope", "no league “nope”"), ("../me", "slug"), ("ftp://x", "URL"):
+        with pytest.raises(CommandError, match=why):
+            league_terms(league)
+
+
+def test_submit_follows_the_check(logged_in, worker, tmp_path):
+    folder = tmp_path / "my bot"
+    (folder / ".git").mkdir(parents=True)
+    (folder / ".git" / "config").write_text("private")
+    (folder / "bot.py").write_bytes(source())
+    accepted = submit(worker, folder, log="all \x1b[31mwell")
+    assert accepted.returncode == 0, accepted.stderr
+    assert "all \\x1b[31mwell\n\nmy-bot, version 1, is accepted" in accepted.stdout
+
+    (folder / "bot.py").write_bytes(source(1))
+    rejected = submit(worker, folder, "--json", problem="It raised.", log="Traceback")
+    found = json.loads(rejected.stdout)
+    assert (rejected.returncode, found["problem"], found["log"]) == (1, "It raised.", "Traceback")
+
+    assert bullring("download", "--version", 1).stdout == "my-bot-v1.zip\n"
+    assert Bundle.from_zip((tmp_path / "my-bot-v1.zip").read_bytes()).files == {"bot.py": source()}
+    (tmp_path / "my-bot-v2.zip").write_text("something else")
+    assert "--output" in bullring("download").stderr
+    create_league("Another", Rules())
+    assert "--league: club, another" in bullring("submit", folder).stderr
+
+
+def test_from_status_to_a_faults_log_and_replay(logged_in, season, owner, worker, tmp_path):
+    enter(season, owner, worker)
+    for _ in range(3):
+        match = played(season, worker, "mine", faulty_seat=0, problem="It raised.", log="trace")
+    refit(season)
+    status = bullring("status").stdout
+    assert "benched" in status
+    assert "To get back" in status
+    (bot,) = json.loads(bullring("status", "MINE", "--json").stdout)["bots"]
+    assert bot["versions"][0]["rating"]["games"] == 6
+    assert f"bullring debug BOT club-{match.pk}.replay --seat 1" in bullring("logs").stdout
+    assert bullring("logs", "--match", match.pk).stdout == "trace\n"
+    bullring("download", "--match", match.pk)
+    with (tmp_path / f"club-{match.pk}.replay").open("rb") as file:
+        assert ReplayReader(file).header.bots[0] == "mine"

@@ -1,0 +1,146 @@
+from collections import Counter
+from datetime import timedelta
+from random import Random
+
+import pytest
+from django.utils import timezone
+
+from bullring_referee.comparison import Evidence
+from bullring_referee.worker.protocol import CheckResult, ComparisonResult, Failure, SeatReport
+from bullring_site.accounts.models import User
+from bullring_site.bots.models import Entry, Version
+from bullring_site.jobs.models import Job
+from bullring_site.jobs.workers import fleet
+from bullring_site.leagues.models import Season
+from bullring_site.matches import comparisons
+from bullring_site.matches.models import Comparison, Match
+from bullring_site.scheduler import batches
+from bullring_site.scheduler.loop import Scheduler
+from tests.site.support import Api, enter, match_result
+
+PATH = "/leagues/club/bots/mine/comparisons"
+PAIR = {"new": 2, "old": 1}
+
+
+@pytest.fixture
+def versions(season, owner, worker):
+    Version.objects.update(decision_seconds=1e-5)  # Or the house bots would count as slow.
+    return [enter(season, owner, worker, variant=variant) for variant in (0, 1)]
+
+
+@pytest.fixture
+def caller(owner, versions):
+    return Api(owner)
+
+
+def result(job, gap, spread=1.0, problem=""):
+    differences = [gap + spread * (-1) ** table for table in range(job.tables)]
+    seats = [SeatReport(decisions=1, seconds=0, problem=each) for each in (problem, "")]
+    return ComparisonResult(evidence=Evidence.of(differences), seats=seats, seconds=1)
+
+
+def run(season, worker, **batch):
+    """Play batches while any is wanted. Returns their jobs."""
+    jobs, rng = [], Random(1)
+    while batches.top_up(season, fleet(), rng) or (job := worker.claim()):
+        for _ in range(2):
+            assert worker.report(job, result(job, **batch)).status_code == 204
+        jobs.append(job)
+    return jobs
+
+
+@pytest.mark.parametrize(("gap", "verdict"), [(2, "better"), (-2, "worse"), (0, "equal")])
+def test_batches_add_up_to_a_verdict(season, worker, versions, caller, browsers, gap, verdict):
+    revision = Season.objects.get().revision
+    url = browsers["owner"].post(f"{PATH}/", PAIR).url
+    assert "data-live" in browsers["owner"].get(url).text
+    jobs = run(season, worker, gap=gap, problem="It raised.")
+    assert len(jobs) == comparisons.MIN_LINE_UPS
+    assert {(job.kind, *job.bots[:2], len(job.bots)) for job in jobs} == {
+        ("comparison", versions[1].digest, versions[0].digest, 5)
+    }
+    (found,) = caller.get(PATH).json()["items"]
+    assert (found["state"], found["verdict"]) == ("finished", verdict)
+    assert found["games"] == sum(job.tables for job in jobs)
+    assert found["interval"][0] < gap < found["interval"][1]
+    page = browsers["owner"].get(url).text
+    assert f"{found['interval'][0]:.2f} to {found['interval'][1]:.2f}" in page
+    assert "Version 2 had faults" in page
+    assert browsers["outsider"].get(url).status_code == 403
+    assert (Season.objects.get().revision, Match.objects.count()) == (revision, 0)
+
+
+@pytest.mark.parametrize(("cap", "limit"), [("MAX_GAMES", 100), ("MAX_PLAY_SECONDS", 4)])
+def test_a_cap_ends_it_undecided(season, worker, caller, monkeypatch, cap, limit):
+    monkeypatch.setattr(comparisons, cap, limit)
+    caller.send("post", PATH, PAIR)
+    assert len(run(season, worker, gap=0, spread=50)) == 4
+    assert Comparison.objects.values_list("state", "verdict").get() == ("finished", "undecided")
+
+
+def test_opponents_are_drawn_evenly_from_other_owners(season, owner, worker, caller, monkeypatch):
+    own = enter(season, owner, worker, "sibling", variant=5)
+    for number in range(3):
+        enter(season, User.objects.create_user(f"u{number}"), worker, f"b{number}", 10 + number)
+    monkeypatch.setattr(comparisons, "MAX_PLAY_SECONDS", 40)
+    monkeypatch.setattr(comparisons, "MIN_LINE_UPS", 99)
+    caller.send("post", PATH, PAIR)
+    met = Counter(bot for job in run(season, worker, gap=0) for bot in job.bots[2:])
+    assert own.digest not in met
+    assert len(met) == 6
+    assert all(10 <= count <= 30 for count in met.values())
+
+
+def test_the_quota(caller):
+    Season.objects.update(comparisons_a_day=2)
+    for _ in range(2):
+        started = caller.send("post", PATH, PAIR).json()
+        assert caller.send("post", PATH, PAIR).status_code == 429
+        assert caller.send("post", f"{PATH}/{started['id']}/stop").json()["state"] == "stopped"
+    assert "2 in 24 hours" in caller.send("post", PATH, PAIR).json()["detail"]
+    Comparison.objects.update(created_at=timezone.now() - timedelta(hours=25))
+    assert caller.send("post", PATH, PAIR).status_code == 201
+
+
+@pytest.mark.parametrize(("old", "why"), [(2, "different"), (3, "no uploaded version 3")])
+def test_it_needs_two_accepted_versions(caller, old, why):
+    assert why in caller.send("post", PATH, {"new": 2, "old": old}).json()["detail"]
+
+
+def test_a_batch_that_ends_after_a_stop_counts_for_nothing(season, worker, caller):
+    started = caller.send("post", PATH, PAIR).json()
+    batches.top_up(season, fleet(), Random(1))
+    job = worker.claim()
+    caller.send("post", f"{PATH}/{started['id']}/stop")
+    assert worker.report(job, result(job, 1)).status_code == 204
+    assert Comparison.objects.values_list("state", "games").get() == ("stopped", 0)
+
+
+def test_a_batch_that_keeps_failing_fails_the_comparison(season, worker, caller):
+    caller.send("post", PATH, PAIR)
+    batches.top_up(season, fleet(), Random(1))
+    answers = []
+    for report in lambda job: result(job, 1e9), lambda _: CheckResult(log=""), None:
+        Job.objects.update(due_at=timezone.now())
+        job = worker.claim()
+        answers.append(worker.report(job, report(job) if report else Failure(reason="x")))
+    assert [answer.status_code for answer in answers] == [422, 422, 204]
+    assert Comparison.objects.values_list("state", "games").get() == ("failed", 0)
+
+
+def test_many_comparisons_and_the_ladder_take_turns(season, worker):
+    for number in range(4):
+        user = User.objects.create_user(f"u{number}")
+        for variant in 0, 1:
+            version = enter(season, user, worker, f"b{number}", variant)
+        comparisons.start(season, version.bot, 2, 1)
+    Entry.objects.update(matches=50)
+    Season.objects.update(decision_seconds=1)
+    scheduler, kinds = Scheduler(lambda _: None), Counter()
+    for _ in range(12):
+        scheduler.tick()
+        job = worker.claim()
+        worker.report(job, match_result(job) if job.kind == "match" else result(job, 0))
+        kinds[job.kind] += 1
+    assert kinds == {"match": 8, "comparison": 4}
+    assert set(Comparison.objects.values_list("line_ups", flat=True)) == {1}

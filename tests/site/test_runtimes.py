@@ -1,0 +1,77 @@
+from random import Random
+
+import pytest
+from django.core.exceptions import ValidationError
+from django.utils.html import escape
+
+from bullring_site.accounts.models import User
+from bullring_site.bots.uploads import upload
+from bullring_site.jobs.models import Job, Worker
+from bullring_site.jobs.workers import fleet
+from bullring_site.scheduler.planning import top_up
+from tests.site.support import MARKUP, Api, FakeWorker, queue, source_for
+
+SETTINGS = "/leagues/club/settings/"
+QUOTAS = {"comparisons_a_day": 3, "unrated_matches_a_day": 4}
+
+
+def worker_with(*runtimes, **claim):
+    worker = FakeWorker("-".join(runtimes), runtimes=["python", *runtimes], **claim)
+    assert worker.claim() is None
+    return worker
+
+
+def enter_in(season, runtime, worker):
+    upload(season, User.objects.create_user(runtime), runtime, "bot.zip", source_for(runtime))
+    worker.check()
+
+
+def test_a_league_takes_what_workers_offer_until_an_admin_picks(season, owner, admin, browsers):
+    with pytest.raises(ValidationError, match=r"“java”\. It takes: python\."):
+        upload(season, owner, "mine", "bot.zip", source_for("java"))
+    worker_with("java", "torch")
+    assert Api().get("/leagues/club").json()["runtimes"] == ["java", "python", "torch"]
+    assert upload(season, owner, "mine", "bot.zip", source_for("java")).runtime == "java"
+
+    assert browsers["owner"].post(SETTINGS, QUOTAS).status_code == 403
+    assert browsers["admin"].post(SETTINGS, QUOTAS | {"runtimes": ["torch"]}).status_code == 302
+    refusal = Api(owner).upload("/leagues/club/bots/mine/versions", source_for("java"), "bot.zip")
+    assert "“java”. It takes: torch." in refusal.json()["detail"]
+
+    caller = Api(admin)
+    assert "“go”" in caller.send("patch", "/leagues/club", {"runtimes": ["go"]}).json()["detail"]
+    league = caller.send("patch", "/leagues/club", {"runtimes": []}).json()
+    assert (len(league["runtimes"]), league["comparisons_a_day"]) == (3, 3)
+
+
+def test_the_site_lists_what_each_holds(season, client):
+    worker_with("torch", contents={"torch": ["torch 2.9", MARKUP]})
+    assert escape(MARKUP) in client.get("/runtimes/").text
+    assert Api().get("/runtimes").json()["items"][1]["contents"] == ["torch 2.9", MARKUP]
+
+
+def test_a_job_goes_only_to_a_worker_with_all_its_runtimes(season):
+    java, cpp, both = worker_with("java"), worker_with("cpp"), worker_with("cpp", "java")
+    enter_in(season, "java", java)
+    enter_in(season, "cpp", cpp)
+    job = queue(season, "java", "cpp")
+    assert java.claim() is cpp.claim() is None
+    assert both.claim().id == job.pk
+
+
+def test_nothing_is_planned_that_no_one_worker_can_run(season):
+    workers = {runtime: worker_with(runtime) for runtime in ("java", "cpp", "gone")}
+    for runtime, worker in workers.items():
+        enter_in(season, runtime, worker)
+    Worker.objects.filter(name="gone").update(runtimes=["python"])
+    top_up(season, fleet(), Random(1))
+    needs = set(Job.objects.filter(state="waiting").values_list("runtimes", flat=True))
+    assert needs == {"java python", "cpp python"}
+
+
+def test_an_upload_is_held_while_its_runtime_is_away(season, owner, worker, browsers):
+    season.runtimes = ["java"]
+    version = upload(season, owner, "mine", "bot.zip", source_for("java"))
+    assert worker.claim() is None
+    page = browsers["owner"].get(version.get_absolute_url()).text
+    assert "No running worker has the runtime <code>java</code>" in page
