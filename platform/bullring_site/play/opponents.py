@@ -1,14 +1,17 @@
 """House bots, called in this process. They are our own code, and see only their own views."""
 
 import importlib
-import random
+import time
 from collections.abc import Sequence
 from functools import cache
 
 from bullring import Bot, View, view_of
+from bullring._moment import Moment
 from bullring.engine import Game
 from bullring_referee import house
 from bullring_site.play.models import PersonGame
+
+_SECONDS_A_DECISION = 0.02
 
 
 def choose_card(stored: PersonGame, game: Game, seat: int) -> int:
@@ -27,7 +30,9 @@ def _seated(
     view = view_of(game, seat, revealed=revealed)
     bot = _bot_class(stored.opponents[seat - 1])()
     bot.rules, bot.seat = game.rules, seat
-    bot.rng = random.Random(f"{stored.seed}/{seat}/{view.round}/{view.turn}")
+    # Bots that are called directly would otherwise share one clock and one random generator.
+    key = stored.seed, seat, view.round, view.turn
+    bot._moment = Moment(key, time.thread_time, time.thread_time() + _SECONDS_A_DECISION)
     return bot, view
 
 

@@ -1,6 +1,7 @@
 """A league's games as JSON Lines, a page of whole matches at a time."""
 
 import json
+import weakref
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from itertools import accumulate
@@ -27,7 +28,8 @@ class Page:
 
     def __init__(self, league: League, after: int) -> None:
         gate.enter()
-        self._is_open = True
+        # It runs once: when Django closes the response, or else when that is dropped unsent.
+        self.close = weakref.finalize(self, gate.leave)
         try:
             self.matches = _first_page(_following(league, after))
         except BaseException:
@@ -40,11 +42,6 @@ class Page:
             for record in reader:
                 rounds = export_game(reader.header, record)
                 yield b"".join(_line({"match": match.pk, **round}) for round in rounds)
-
-    def close(self) -> None:
-        if self._is_open:
-            self._is_open = False
-            gate.leave()
 
 
 def _following(league: League, after: int) -> list[Match]:

@@ -23,7 +23,7 @@ _STYLESHEETS = "offline.css", "cards.css", "table.css", "viewer.css", "panels.cs
 def offline_page(header: Header, records: Iterable[GameRecord], *, analysed: bool = False) -> str:
     """A page that shows any of these games. Raises ValueError if there are none.
 
-    The analysis takes about a second a game, so it is left out unless asked for.
+    The analysis is slow beside the rest, so it is left out unless asked for.
     """
     _set_up_django()
     games = [_game(header, record, analysed=analysed) for record in records]

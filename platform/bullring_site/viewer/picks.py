@@ -22,6 +22,7 @@ class Score(NamedTuple):
     heads: int
     won: bool
     faulted: bool
+    is_watched: bool
 
 
 class Link(NamedTuple):
@@ -67,7 +68,7 @@ class Digest:
         query = "&".join(f"{name}={index + 1}" for name, index in position.items())
         faulted = {fault.seat for fault in game.faults}
         scores = [
-            Score(heads, place == 1, seat in faulted)
+            Score(heads, place == 1, seat in faulted, seat == position.get("seat"))
             for seat, (heads, place) in enumerate(zip(game.totals, game.places, strict=True))
         ]
         return Link(url + (query and f"?{query}") + anchor, game.number, scores)

@@ -55,8 +55,8 @@ def test_a_person_plays_a_whole_game_and_opens_its_analysis(page, visit, fixed_d
 
     rows_taken = 0
     page.keyboard.press("ArrowRight")
-    while (choices := open_choices(page)).count():
-        if choices.first.get_attribute("aria-label").startswith("Take row"):
+    while open_choices(page).count():
+        if page.get_by_role("button", name="Take row 1").count():
             if not rows_taken:
                 assert (accessibility_problems(page), fits(page)) == ({}, True)
             rows_taken += 1
@@ -71,6 +71,7 @@ def test_a_person_plays_a_whole_game_and_opens_its_analysis(page, visit, fixed_d
     page.keyboard.press("Enter")
     expect(page.locator(".v-verdict")).to_contain_text("Human plays the")
     expect(page.locator(".v-option")).to_have_count(10)
+    expect(page.locator(".v-blunders")).to_contain_text("Blunders:")
     assert (accessibility_problems(page), fits(page)) == ({}, True)
 
 
@@ -143,12 +144,13 @@ def test_the_match_page_leads_to_a_fault(page, visit, match):
 
 def test_the_copied_snippet_shows_the_game_in_another_page(page, visit, match, tmp_path):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    visit(f"{match.get_absolute_url()}games/2/#step=9")
+    visit(f"{match.get_absolute_url()}games/2/?round=1&turn=2&seat=3")
     sentence = Viewer(page).sentence.text_content()
     page.get_by_role("button", name="Embed").click()
     page.get_by_role("button", name="Copy").click()
     expect(page.get_by_text("Copied.")).to_be_visible()
     snippet = page.evaluate("navigator.clipboard.readText()")
+    assert '&amp;seat=3"' in snippet
     (tmp_path / "slides.html").write_text(f"<!doctype html>{snippet}")
     page.goto((tmp_path / "slides.html").as_uri())
     expect(page.frame_locator("iframe").locator(".v-sentence")).to_have_text(sentence)

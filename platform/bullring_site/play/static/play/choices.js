@@ -1,7 +1,7 @@
 // What the person can choose from: the cards in hand, or the four rows.
 
 import { bullIcon, cardFace } from "../viewer/cards.js";
-import { format, html } from "../viewer/dom.js";
+import { describe, format, html } from "../viewer/dom.js";
 
 const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: +1, ArrowDown: +1 };
 // The second click of a double click must not land on what has just taken the first one's place.
@@ -64,13 +64,15 @@ export class Choices {
     const onBoard = this.#board.querySelectorAll(".v-row")[at];
     onBoard.classList.add("p-takeable");
     onBoard.addEventListener("click", (event) => this.#choose(at, event));
-    const name = html("span", {}, format(labels.rowName, { number: at + 1 }));
+    const name = format(labels.rowName, { number: at + 1 });
     const label = format(labels.takeRow, { row: at + 1, heads });
-    return this.#button("p-row", label, at, name, html("b", {}, bullIcon(), heads));
+    const picture = html("span", {}, name, html("b", {}, bullIcon(), heads));
+    return this.#button("p-row", label, at, picture);
   }
 
-  #button(kind, label, choice, ...children) {
-    const button = html("button", { type: "button", class: kind, "aria-label": label }, ...children);
+  #button(kind, label, choice, picture) {
+    const button = html("button", { type: "button", class: kind }, picture);
+    describe(picture, label);
     button.addEventListener("click", (event) => this.#choose(choice, event));
     return button;
   }

@@ -104,3 +104,4 @@ parts.skip.addEventListener("click", skip);
 addEventListener("keydown", ({ key }) => key === "Escape" && skip());
 document.querySelector(".p-game").classList.add("v-ready");
 showFrom(state.game.frames.length);
+parts.choices.parentElement.scrollIntoView({ block: "nearest" });

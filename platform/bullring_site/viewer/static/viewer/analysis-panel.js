@@ -42,7 +42,7 @@ function connectSeats(group, { game }, analysis) {
     group.append(button);
     analysis.onChange(() => {
       const count = analysis.blunders(seat).length;
-      tally.textContent = count ? `${count} ??` : "";
+      tally.textContent = count ? `?? ${count}` : "";
       button.title = format(game.labels.analysis.blunders, { seat: seat + 1, bot, count });
       describe(picture, button.title);
       button.setAttribute("aria-pressed", seat === analysis.seat);

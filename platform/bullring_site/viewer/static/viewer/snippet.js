@@ -1,7 +1,6 @@
 // The dialog that gives the HTML for embedding a game.
 
 import { html } from "./dom.js";
-import { readFragment } from "./fragment.js";
 
 const dialog = document.querySelector(".v-snippet");
 const text = dialog.querySelector("textarea");
@@ -9,9 +8,9 @@ const status = dialog.querySelector("[role=status]");
 
 function snippet() {
   const url = new URL(dialog.dataset.url, location.href);
-  const fields = new URLSearchParams({ step: document.querySelector("[data-part=slider]").value });
-  if (readFragment().has("seat")) fields.set("seat", readFragment().get("seat"));
-  url.hash = fields;
+  const chosen = (part) => document.querySelector(`[data-part=${part}]`).value;
+  url.hash = `step=${chosen("slider")}`;
+  if (chosen("seat")) url.hash += `&seat=${Number(chosen("seat")) + 1}`;
   const size = { width: "100%", height: 640, frameborder: 0, loading: "lazy" };
   return html("iframe", { src: url, title: dialog.dataset.title, ...size }).outerHTML;
 }
