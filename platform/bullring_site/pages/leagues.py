@@ -22,6 +22,7 @@ from bullring_site.ratings.standings import field, leaders
 _LEADERS = 5
 BOTS_A_PAGE = 50
 PROJECTED = 10
+_FEW_ROWS = 15
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -81,6 +82,8 @@ def _leaderboard(season: Season, number: str | None, owner: int | None) -> dict[
     rows = _with_bars([*shown, *(entry for entry in own if entry not in shown)])
     return {
         "page": page,
+        # Drawing the rows is most of the page's cost, and a long leaderboard has many readers.
+        "live_seconds": 2 if len(rows) <= _FEW_ROWS else 6,
         "page_numbers": list(page.paginator.get_elided_page_range(page.number, on_each_side=1)),
         "rows": rows[: len(shown)],
         "own_rows": rows[len(shown) :],

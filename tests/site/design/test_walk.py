@@ -1,0 +1,155 @@
+"""Every page that links lead to, in Chromium."""
+
+import html
+import re
+from urllib.parse import urlsplit
+
+import pytest
+from django.conf import settings
+from django.test import Client
+from django.urls import resolve
+from playwright.sync_api import expect
+
+from bullring_site.accounts import tokens
+from bullring_site.accounts.models import User
+from bullring_site.bots.uploads import upload
+from bullring_site.leagues.models import League, Season
+from bullring_site.matches import comparisons
+from bullring_site.ratings.fitting import refit
+from tests.site.support import MARKUP, enter, played, source
+from tests.support.browser import DESKTOP, PHONE, accessibility_problems
+
+LONG_NAME = "W" * 32
+MAIN_PAGES = {
+    *("home", "rules", "ratings", "league", "projector", "bot", "version", "match", "game"),
+    *("upload", "new_league", "account_login", "account_signup", "account_change_password"),
+    *("play", "tokens", "runtimes", "league_settings", "compare", "comparison", "remote"),
+    *("play_game", "game_embed"),
+}
+OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
+
+
+@pytest.fixture
+def visit(live_server, page, season):
+    def visit(path, client=None):
+        page.context.clear_cookies(name=settings.SESSION_COOKIE_NAME)
+        if client and (session := client.cookies.get(settings.SESSION_COOKIE_NAME)):
+            page.context.add_cookies(
+                [{"name": session.key, "value": session.value, "url": live_server.url}]
+            )
+        assert page.goto(live_server.url + path).ok, path
+
+    page.emulate_media(reduced_motion="reduce")
+    yield visit
+    page.goto("about:blank")  # Or it would go on polling a database that is being emptied.
+
+
+@pytest.fixture
+def pages(season, admin, worker):
+    """One of each kind, by its route's name: its path, and a client that may see it."""
+    bot = enter(season, admin, worker, LONG_NAME).bot
+    played(season, worker, LONG_NAME, "house:highest")
+    enter(season, admin, worker, LONG_NAME, variant=1)
+    for _ in range(2):
+        played(season, worker, LONG_NAME, "house:greedy", faulty_seat=0, problem=MARKUP, log=MARKUP)
+        refit(season)
+    upload(season, admin, LONG_NAME, "bot.py", source(2))
+    worker.check(problem=MARKUP, log=MARKUP)
+    comparisons.start(season, bot, new=2, old=1)
+    tokens.create(admin, MARKUP)
+    Season.objects.update(allows_remote_bots=True)
+    League.objects.update(name=MARKUP)
+    User.objects.update(username=MARKUP)
+    signed_in = Client()
+    signed_in.force_login(User.objects.get())
+    table = signed_in.post("/play/", {"opponents": "random", "seats": 4, "rounds": 1}).url
+    found = crawl(Client(), "/") | crawl(signed_in, "/", bot.get_absolute_url(), table)
+    return found | {"game_embed": (f"{found['game'][0]}embed", None)}
+
+
+def crawl(client, *starts):
+    found, seen, waiting = {}, set(), list(starts)
+    while waiting:
+        path = waiting.pop(0)
+        name = resolve(path).url_name
+        if name in seen:
+            continue
+        seen.add(name)
+        response = client.get(path)
+        assert response.status_code in (200, 302), path
+        if response.status_code == 200 and "text/html" in response["Content-Type"]:
+            found[name] = path, client
+            links = re.findall(r'<a [^>]*href="(/[^"]*)"', response.text)
+            waiting += [urlsplit(html.unescape(link)).path for link in links]
+        elif response.streaming:
+            response.getvalue()
+    return found
+
+
+@pytest.mark.parametrize(
+    ("viewport", "scheme", "language"),
+    [(DESKTOP, "light", "en"), (PHONE, "dark", "uk")],
+    ids=["desktop-light-en", "phone-dark-uk"],
+)
+def test_every_page_is_accessible_fits_and_keeps_names_as_text(
+    page, live_server, visit, pages, viewport, scheme, language
+):
+    assert pages.keys() >= MAIN_PAGES
+    page.emulate_media(color_scheme=scheme)
+    cookie = {"name": settings.LANGUAGE_COOKIE_NAME, "value": language, "url": live_server.url}
+    page.context.add_cookies([cookie])
+    problems = {}
+    for name, (path, client) in pages.items():
+        page.set_viewport_size(viewport)
+        visit(path, client)
+        if name in ("home", "projector", "game", "game_embed", "play_game"):
+            expect(page.locator(".v-row")).to_have_count(4)
+        expect(page.locator("html")).to_have_attribute("lang", language)
+        expect(page.locator("[onerror]")).to_have_count(0)
+        if path.startswith("/leagues/club/") and name != "game_embed":
+            expect(page.locator("main")).to_contain_text(MARKUP)
+        problems[name] = accessibility_problems(page)
+        page.set_viewport_size(PHONE)
+        if overflow := page.evaluate(OVERFLOW):
+            problems[name]["pixels too wide for a phone"] = overflow
+    assert {name: found for name, found in problems.items() if found} == {}
+
+
+def test_the_projector_picks_up_results_without_a_reload(page, visit, season, worker):
+    visit("/leagues/club/projector/")
+    expect(page.get_by_text("The first game appears here")).to_be_visible()
+    match = played(season, worker, "house:greedy", "house:highest")
+    refit(season)
+    expect(page.get_by_role("link", name=f"of match {match.pk}")).to_be_visible()
+    expect(page.locator(".podium li", has_text="house:random")).to_contain_text("1000")
+    assert page.evaluate("document.documentElement.scrollHeight") == DESKTOP["height"]
+
+
+def test_a_chart_keeps_its_numbers_open_as_it_updates(page, visit, season, worker):
+    def play():
+        played(season, worker, "house:greedy")
+        refit(season)
+
+    play()
+    visit("/leagues/club/bots/house:greedy/")
+    page.get_by_text("The same as numbers").click()
+    play()
+    expect(page.locator("#charts details").get_by_role("row")).to_have_count(3)
+
+
+def test_the_rules_quiz_works_by_keyboard(page, visit):
+    visit("/rules/")
+    page.get_by_role("radio", name="12").focus()
+    page.keyboard.press("Space")
+    answer = page.locator(".quiz .outcome:visible")
+    expect(answer).to_have_text(re.compile("can follow no row.* row 4, with 1 head"))
+    for expected in "follows the 22 in row 1, and costs nothing", "row 2 is full: you take 14":
+        page.keyboard.press("ArrowRight")
+        expect(answer).to_contain_text(expected)
+    expect(page.locator(".quiz .taken:visible .v-card")).to_have_count(5)
+
+
+def test_the_logo_is_the_bull_on_the_cards(page, visit, client):
+    visit("/rules/")
+    bull = page.locator(".v-card path").first.get_attribute("d")
+    assert f'd="{bull}"' in client.get("/static/site/bull.svg").getvalue().decode()
