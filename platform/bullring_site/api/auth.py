@@ -1,5 +1,7 @@
 """Who is asking. Only a token says so: cookies count for nothing, so nothing can be forged."""
 
+from collections.abc import Callable
+
 from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
@@ -25,7 +27,7 @@ def _stranger(request: HttpRequest) -> AnonymousUser:
 
 
 SIGNED_IN = PersonalToken()
-ANYONE = [SIGNED_IN, _stranger]
+ANYONE: list[Callable[[HttpRequest], object]] = [SIGNED_IN, _stranger]
 
 
 def user_of(request: HttpRequest) -> User:

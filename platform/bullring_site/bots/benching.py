@@ -58,7 +58,7 @@ def _keeps_failing(entry: Entry) -> bool:
         return False
     seats = Seat.objects.rated().filter(entry=entry).order_by("-match_id")
     latest = seats.values_list("forfeits", "match__games", "match__finished_at")[:JUDGED_MATCHES]
-    judged = [_failed(lost, games) for lost, games, at in latest if at >= entry.judged_since]
+    judged = [_failed(lost, games) for lost, games, at in latest if at and at >= entry.judged_since]
     return sum(judged) >= FAILED_MATCHES
 
 

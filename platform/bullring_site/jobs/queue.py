@@ -1,6 +1,7 @@
 """Putting jobs in the queue. Callers hold a transaction and the season's lock."""
 
 from collections.abc import Iterable, Sequence
+from datetime import timedelta
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -9,6 +10,8 @@ from bullring_site.bots.models import Entry, Version
 from bullring_site.jobs.models import OPEN_STATES, Job, Worker
 from bullring_site.leagues.models import Season
 from bullring_site.matches.models import Batch, Comparison, Match, Seat
+
+PATIENCE = timedelta(seconds=20)
 
 
 def queue_check(season: Season, version: Version) -> None:
@@ -62,6 +65,19 @@ def claimable(workers: Sequence[Worker]) -> QuerySet[Job]:
         if any(each.can_run(runtimes.split(), has_uploads=has_uploads) for each in workers):
             possible |= Q(runtimes=runtimes, has_uploads=has_uploads)
     return jobs.filter(possible).order_by("priority", "pk")
+
+
+def hurry_unrated(workers: Sequence[Worker]) -> None:
+    """Let what owners asked for join the new versions' line, if that is what it waits behind.
+
+    Steady uploads would otherwise starve it. This needs no lock.
+    """
+    waiting = Job.objects.filter(state=Job.State.WAITING)
+    overdue = waiting.filter(priority=Job.Priority.LADDER, due_at__lt=timezone.now() - PATIENCE)
+    pks = list(overdue.exclude(match__is_rated=True).values_list("pk", flat=True))
+    new = {"priority": Job.Priority.NEW_VERSION, "match__is_rated": True}
+    if pks and claimable(workers).filter(**new).exists():
+        waiting.filter(pk__in=pks).update(priority=Job.Priority.NEW_VERSION)
 
 
 def _runtimes(versions: Iterable[Version]) -> str:

@@ -15,9 +15,6 @@ from bullring_site.matches.models import Comparison
 from bullring_site.matches.sizing import games_for
 from bullring_site.scheduler.planning import active_entries, depth, runnable
 
-_SHORT_BATCHES = 2 * MIN_LINE_UPS
-"""The first ones are as short as a new version's matches, to meet many line-ups soon."""
-
 
 def wanting() -> QuerySet[Comparison]:
     """Those that run and have no batch under way, the longest idle first."""
@@ -51,7 +48,8 @@ def _queue(comparison: Comparison, field: list[Entry], fleet: Fleet, rng: Random
     if len(opponents) < season.seats - 1:
         return False
     pair = season.entries.filter(version__in=versions).select_related("version", "rating")
-    is_short = comparison.line_ups < _SHORT_BATCHES
+    # The first batches are as short as a new version's matches, to meet enough line-ups soon.
+    is_short = comparison.line_ups < MIN_LINE_UPS
     # Each version meets the opponents in a match of its own.
     games = games_for(season, [*pair, *opponents, *opponents], new=is_short)
     games = min(games, MAX_GAMES - comparison.games)

@@ -14,7 +14,7 @@ from django.db.models import F
 
 from bullring_referee.worker.broker import BrokerError, Doorbell
 from bullring_site.jobs import leases, workers
-from bullring_site.jobs.queue import claimable
+from bullring_site.jobs.queue import claimable, hurry_unrated
 from bullring_site.leagues.models import Season
 from bullring_site.ratings.fitting import refit
 from bullring_site.scheduler import batches
@@ -86,8 +86,9 @@ class Scheduler:
             self._nothing_to_plan[season.pk] = facts
 
     def _plan_comparisons(self) -> None:
+        fleet = workers.fleet()
+        hurry_unrated(fleet.workers)
         for season in Season.objects.filter(pk__in=batches.wanting().values("season")):
-            fleet = workers.fleet()
             if fleet.runs_uploads and batches.room(season.pk, fleet):
                 batches.top_up(season, fleet, self._rng)
 
