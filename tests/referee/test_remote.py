@@ -1,11 +1,7 @@
 """Remote bots. The policy is tested as a function, and only the tests' own servers are dialled."""
 
-import os
 import socket
-import subprocess
-import sys
 from ipaddress import ip_address
-from types import SimpleNamespace
 
 import pytest
 
@@ -14,8 +10,7 @@ from bullring_referee.match import MatchSpec, RemoteBot, play_match
 from bullring_referee.match.addresses import AddressPolicy, split_address
 from bullring_referee.match.stand_ins import Sparring
 from tests.support.bots import faults, source
-from tests.support.commands import eventually, program
-from tests.support.servers import free_port, listens
+from tests.support.remote import remote_bot
 
 LOOPBACK = AddressPolicy.parse("127.0.0.1")
 NOT_PUBLIC = """
@@ -55,26 +50,9 @@ def test_an_address_is_one_host_and_one_port(text):
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    folder, port = tmp_path_factory.mktemp("remote"), free_port()
-    options = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key -out cert"
-    names = ["-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost"]
-    openssl = [program("openssl"), *options.split(), *names]
-    subprocess.run(openssl, cwd=folder, check=True, capture_output=True)
     stalls = "def choose_card(s, v):\n    time.sleep(v.table == 9 and 2)\n    return v.hand[0]"
-    (folder / "bot.py").write_text(source(stalls))
-    env = {
-        "BULLRING_LISTEN": f"127.0.0.1:{port}",
-        "BULLRING_TOKEN": "secret",
-        "BULLRING_TLS_CERT": "cert",
-        "BULLRING_TLS_KEY": "key",
-    }
-    command = [sys.executable, "-m", "bullring", "bot.py"]
-    with subprocess.Popen(command, cwd=folder, env={**os.environ, **env}) as bot:
-        try:
-            eventually(lambda: listens(port))
-            yield SimpleNamespace(port=port, roots=(folder / "cert").read_bytes())
-        finally:
-            bot.kill()
+    with remote_bot(tmp_path_factory.mktemp("remote"), source(stalls)) as served:
+        yield served
 
 
 def play(bot, tables=range(8)):

@@ -119,8 +119,13 @@ def follow_supervisor() -> None:
     if not os.environ.pop(_SUPERVISED, None):
         return
 
+    # On Windows, loading a library can hang while another thread is reading standard input.
+    pipe, nothing = os.dup(0), os.open(os.devnull, os.O_RDONLY)
+    os.dup2(nothing, 0)
+    os.close(nothing)
+
     def watch() -> None:
-        while os.read(0, 1):
+        while os.read(pipe, 1):
             pass
         if sys.platform == "win32":
             signal.raise_signal(signal.SIGINT)

@@ -1,0 +1,62 @@
+"""A remote bot's match and a comparison, from the API through a real worker."""
+
+import re
+from contextlib import contextmanager
+
+import httpx
+
+from tests.support.bots import LOWEST, source
+from tests.support.commands import eventually, readme_bot
+from tests.support.installation import Installation
+from tests.support.remote import remote_bot
+from tests.support.visitor import PASSWORD, submit_form
+
+
+@contextmanager
+def as_first_admin(site):
+    """Yields a function that calls the API of the league `demo`."""
+    with httpx.Client(base_url=site.url, trust_env=False, timeout=60) as client:
+        path = re.search(r"first admin, open http://[^/]+(\S+)", site.output)[1]
+        submit_form(
+            client, path, {"username": "boss", "password1": PASSWORD, "password2": PASSWORD}
+        )
+        login = {"username": "boss", "password": PASSWORD, "name": "tests"}
+        token = client.post("/api/v1/tokens", json=login).json()["token"]
+        client.headers["Authorization"] = f"Bearer {token}"
+
+        def api(method, path, **options):
+            response = client.request(method, f"/api/v1/leagues/demo{path}", **options)
+            assert response.is_success, response.text
+            return response.json()
+
+        yield api
+
+
+def test_a_remote_bot_plays_unrated_and_two_versions_are_compared(tmp_path):
+    env = {"BULLRING_REMOTE_NETWORKS": "127.0.0.1", "BULLRING_REMOTE_CA": str(tmp_path / "cert")}
+    with (
+        remote_bot(tmp_path, readme_bot()) as remote,
+        Installation(tmp_path / "site", "--workers=1", env=env) as site,
+        as_first_admin(site) as api,
+    ):
+        eventually(site.standings)
+        api("PATCH", "", json={"allows_remote_bots": True})
+        api(
+            "PUT",
+            "/bots/far/remote",
+            json={"address": f"localhost:{remote.port}", "token": "secret"},
+        )
+        match = api("POST", "/bots/far/matches", json={"opponents": ["house:random"]})
+        for text in source(LOWEST), readme_bot():
+            api("POST", "/bots/mine/versions", files={"file": ("bot.py", text)})
+        eventually(lambda: api("GET", "/bots/mine/versions/2")["state"] == "accepted")
+        comparison = api("POST", "/bots/mine/comparisons", json={"new": 2, "old": 1})
+
+        eventually(lambda: api("GET", f"/matches/{match['id']}")["state"] == "done")
+        played = api("GET", f"/matches/{match['id']}")
+        [seat] = [seat for seat in played["seats"] if seat["bot"] == "far"]
+        assert (played["rated"], seat["faults"]) == (False, {})
+
+        eventually(lambda: api("GET", f"/bots/mine/comparisons/{comparison['id']}")["games"])
+        assert "far" not in site.standings()
+    assert "Traceback" not in site.output
