@@ -82,6 +82,7 @@ def test_a_runtime_that_lost_a_program_is_not_offered_and_says_why(tmp_path):
     with pytest.raises(runtimes.MissingRuntime, match=r"tool, which is gone.*runtime add java"):
         runtimes.load("java")
     assert "java (broken)" in bullring("runtime", "list").stdout
+    assert "FIX  Runtimes: python (Python 3." in bullring("doctor", cwd=tmp_path).stdout
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ def missing_library(log: str, holds: Sequence[str] = ()) -> str | None:
     if not signs:
         return None
     found, kind = min(signs, key=lambda sign: sign[0].start())
-    sentence = f"The bot wants the {kind} {found[1]}, which is not in its files or its runtime."
+    sentence = f"The bot wants the {kind} {found[1]}, which it could not find."
     if holds:
         more = ", …" if len(holds) > _MOST_LINES else ""
         sentence += f" The runtime holds: {', '.join(holds[:_MOST_LINES])}{more}."

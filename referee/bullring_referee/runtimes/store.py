@@ -72,7 +72,7 @@ def install(name: str, recipe: Callable[[Path], Record]) -> Record:
             shutil.rmtree(folder, ignore_errors=True)
             raise
         # A match may still be playing in the previous one.
-        _sweep(name, keep={record.folder, previous and previous.folder})
+        _sweep(name, keep={each.folder for each in (record, previous) if each})
     return record
 
 
@@ -101,7 +101,7 @@ def _locked(name: str) -> Iterator[None]:
         ) from None
 
 
-def _sweep(name: str, keep: set[str | None]) -> None:
+def _sweep(name: str, keep: set[str]) -> None:
     for folder in home().glob(f"{name}.{'[0-9a-f]' * 16}"):
         if str(folder) not in keep:
             shutil.rmtree(folder, ignore_errors=True)

@@ -25,6 +25,7 @@ final class Listener {
     static void serve(ServerServiceDefinition service) {
         String address = System.getenv().getOrDefault("BULLRING_LISTEN", DEFAULT_ADDRESS);
         try {
+            WarmUp.run();
             if (address.startsWith(UNIX)) {
                 InetAddress loopback = InetAddress.getLoopbackAddress();
                 Server server = start(service, new InetSocketAddress(loopback, 0));
