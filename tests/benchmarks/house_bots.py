@@ -87,12 +87,13 @@ def cross_table(play, games, known):
     print(f"| | {' | '.join(NAMES)} |\n|{'---|' * (len(NAMES) + 1)}")
     for name in NAMES:
         print(f"| {name} | {' | '.join(cells.get((name, other), '') for other in NAMES)} |")
+    print(flush=True)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument(
-        "--games", type=int, default=240, help="for each target; other figures get a sixth"
+        "--games", type=int, default=180, help="for matador's lead; the rest is in proportion"
     )
     parser.add_argument(
         "--players", type=int, action="append", default=[], help="another table size for the lead"
@@ -109,12 +110,12 @@ def main():
         def play(line_up, games):
             return Sample(arena, options.seed, line_up, games)
 
-        against_random(play, "montecarlo", options.games)
+        against_random(play, "montecarlo", 2 * options.games)
         bosses = boss_lead(play, 4, options.games)
+        cross_table(play, fewer, {("montecarlo", "matador"): bosses})
         against_random(play, "matador", fewer)
         for players in options.players:
             boss_lead(play, players, fewer)
-        cross_table(play, fewer, {("montecarlo", "matador"): bosses})
 
 
 if __name__ == "__main__":
