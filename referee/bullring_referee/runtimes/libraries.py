@@ -32,10 +32,13 @@ def missing_library(log: str, holds: Sequence[str] = ()) -> str | None:
     if not signs:
         return None
     found, kind = min(signs, key=lambda sign: sign[0].start())
-    sentence = f"The bot wants the {kind} {found[1]}, which it could not find."
+    sentence = f"The bot wants the {kind} {found[1]}, which is not in its files or its runtime."
     if holds:
         more = ", …" if len(holds) > _MOST_LINES else ""
         sentence += f" The runtime holds: {', '.join(holds[:_MOST_LINES])}{more}."
     if _KIT_LIBRARY.fullmatch(found[1]):
         return f"{sentence} Name the runtime of the bot's language in bot.toml."
-    return f"{sentence} Put it beside the bot, or name a runtime that has it in bot.toml."
+    return (
+        f"{sentence} Put it beside the bot, where `build` and `run` look for it, "
+        "or name a runtime that has it in bot.toml."
+    )
