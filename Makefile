@@ -11,7 +11,7 @@ run: system-run .venv/run.installed
 	@exec $(BIN)/bullring up --demo $(ARGS)
 
 test: lint
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: system-test .venv/dev.installed $(NODE_BIN)/buf
 	$(BIN)/ruff check .
@@ -23,6 +23,9 @@ lint: system-test .venv/dev.installed $(NODE_BIN)/buf
 	@fresh=$$(mktemp -d) && trap 'rm -rf "$$fresh"' EXIT && $(MAKE) -s stubs OUT="$$fresh" && \
 	diff -r -x __init__.py -x __pycache__ "$$fresh/bullring/v1" sdk/python/bullring/v1 || \
 	{ echo "The stubs are out of step with protos/. Run: make stubs"; exit 1; }
+
+bench: system-test .venv/dev.installed $(NODE_BIN)/buf
+	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 OUT ?= sdk/python
 stubs: .venv/dev.installed

@@ -1,5 +1,7 @@
 import os
+import tempfile
 
+import platformdirs
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -10,6 +12,13 @@ os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"
 for name in list(os.environ):
     if name.startswith("BULLRING_") or name in ("DATABASE_URL", "BROKER_URL"):
         del os.environ[name]
+
+# Nor may they use the developer's own login, runtimes or builds. Downloads stay cached.
+_HOME = tempfile.TemporaryDirectory(prefix="bullring-home-")
+os.environ.setdefault("UV_CACHE_DIR", str(platformdirs.user_cache_path("uv")))
+os.environ.setdefault("PIP_CACHE_DIR", str(platformdirs.user_cache_path("pip")))
+for name in "BULLRING_CONFIG", "BULLRING_RUNTIMES", "XDG_CACHE_HOME":
+    os.environ[name] = f"{_HOME.name}/{name.lower()}"
 
 settings.register_profile(
     "seeded",
