@@ -1,8 +1,13 @@
 """Django's settings. What an operator may change comes from `environment`."""
 
+import os
 from pathlib import Path
 
 from bullring_site import environment
+
+# Read when NumPy is first imported. Its threads spin on every core, and on a busy machine they
+# make a house bot's small matrices several times slower.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 SECRET_KEY = environment.secret_key()
 ALLOWED_HOSTS = environment.hosts()

@@ -24,6 +24,7 @@ from bullring_site.middleware import EMBED_POLICY
 from bullring_site.pages.matches import find_match
 from bullring_site.viewer import download, showcase
 from bullring_site.viewer.frames import game_document
+from bullring_site.viewer.summary import cache_key
 
 _TEXT = "text/plain; charset=utf-8"
 
@@ -62,7 +63,7 @@ def embed(request: HttpRequest, slug: str, pk: int, number: int) -> HttpResponse
 
 def analysis(request: HttpRequest, slug: str, pk: int, number: int) -> HttpResponse:
     match, seats = _find_game(slug, pk, number)
-    key = f"{match.pk}/{match.replay.name}/{number}"
+    key = f"{cache_key(match)}/{number}"
     return analysis_response(
         request, key, lambda: replays.open_replay(match, seats).game(number - 1)
     )

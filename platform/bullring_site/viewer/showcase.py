@@ -14,6 +14,7 @@ from bullring_site.leagues.models import Season
 from bullring_site.matches import recent, replays
 from bullring_site.matches.models import Match
 from bullring_site.viewer.frames import game_document
+from bullring_site.viewer.summary import cache_key
 
 _SHARED_SECONDS = 5
 _TRIES = 3
@@ -28,8 +29,7 @@ def fresh_matches(season: Season) -> list[Match]:
 
 def game_json(matches: Sequence[Match]) -> str:
     """The document of one of these matches' games. A crowd shares it for a few seconds."""
-    first = matches[0]
-    key = f"showcase/{first.pk}/{first.replay.name}/{len(matches)}/{get_language()}"
+    key = f"showcase/{cache_key(matches[0])}/{len(matches)}/{get_language()}"
     text: str | None = caches["replays"].get(key)
     if text is None:
         text = _describe(random.choice(matches))

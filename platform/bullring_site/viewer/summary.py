@@ -41,9 +41,14 @@ class Brief(NamedTuple):
         return {fault.seat for fault in self.faults if fault.forfeit}
 
 
+def cache_key(match: Match) -> str:
+    """Its number alone would come round again after a database is restored."""
+    return f"{match.pk}/{match.finished_at:%Y%m%d%H%M%S%f}"
+
+
 def briefs_of(match: Match, seats: Sequence[Seat]) -> list[Brief]:
     """A replay never changes, so it is refereed once and then remembered."""
-    key = f"briefs/{match.pk}/{match.replay.name}"
+    key = f"briefs/{cache_key(match)}"
     briefs: list[Brief] | None = caches["replays"].get(key)
     if briefs is None:
         briefs = [brief(record) for record in replays.open_replay(match, seats)]

@@ -122,5 +122,6 @@ def test_every_text_is_translated_when_the_document_is_made(monkeypatch):
     monkeypatch.setattr(translation._trans, "ngettext", lambda one, many, count: f"«{many}»")
     header = header_for()
     document = game_document(header, play(header, faults=[fault(0, 0, 0)]))
-    texts = [*document["sentences"], *document["labels"].values(), document["faults"][0]["text"]]
+    labels = [*document["labels"].pop("analysis").values(), *document["labels"].values()]
+    texts = [*document["sentences"], *labels, document["faults"][0]["text"]]
     assert [text for text in texts if not text.startswith("«")] == []

@@ -1,5 +1,4 @@
 import pytest
-from django.core.cache import caches
 
 from bullring_site.analysis import serving
 from bullring_site.gate import Gate
@@ -12,8 +11,6 @@ def unhurried(monkeypatch):
     """Gates whose clock stands still, so that a slow machine never shuts them."""
     for module in serving, views, download:
         monkeypatch.setattr(module, "gate", Gate(share=1, burst=1, clock=lambda: 0))
-    for name in "replays", "analysis":
-        caches[name].clear()
 
 
 @pytest.fixture

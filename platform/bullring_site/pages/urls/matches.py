@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from bullring_site.pages import games, matches
 
@@ -7,7 +7,7 @@ _game = [
     path("embed", games.embed, name="game_embed"),
     path("analysis", games.analysis, name="game_analysis"),
 ]
-_match = [
+_match: list[URLPattern | URLResolver] = [
     path("", matches.match, name="match"),
     path("replay", matches.replay, name="replay"),
     path("games/<int:number>/", include(_game)),
