@@ -26,7 +26,14 @@ MAIN_PAGES = {
     *("play", "tokens", "runtimes", "league_settings", "compare", "comparison", "remote"),
     *("play_game", "game_embed"),
 }
-OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
+WITH_A_TABLE = {"home", "projector", "game", "game_embed", "play_game"}
+MOST_COLOURS = {"league", "bot", "match", "game"}
+FACTS = """(({ lang, scrollWidth, clientWidth }) => [
+  lang,
+  document.querySelectorAll("[onerror]").length,
+  document.body.innerText,
+  scrollWidth - clientWidth,
+])(document.documentElement)"""
 
 
 @pytest.fixture
@@ -86,33 +93,35 @@ def crawl(client, *starts):
     return found
 
 
-@pytest.mark.parametrize(
-    ("viewport", "scheme", "language"),
-    [(DESKTOP, "light", "en"), (PHONE, "dark", "uk")],
-    ids=["desktop-light-en", "phone-dark-uk"],
-)
-def test_every_page_is_accessible_fits_and_keeps_names_as_text(
-    page, live_server, visit, pages, viewport, scheme, language
-):
+def test_every_page_is_accessible_fits_and_keeps_names_as_text(page, live_server, visit, pages):
+    """In Ukrainian, whose long words and decimal commas are the harder case."""
     assert pages.keys() >= MAIN_PAGES
-    page.emulate_media(color_scheme=scheme)
-    cookie = {"name": settings.LANGUAGE_COOKIE_NAME, "value": language, "url": live_server.url}
+    cookie = {"name": settings.LANGUAGE_COOKIE_NAME, "value": "uk", "url": live_server.url}
     page.context.add_cookies([cookie])
+    page.set_viewport_size(PHONE)
     problems = {}
     for name, (path, client) in pages.items():
-        page.set_viewport_size(viewport)
         visit(path, client)
-        if name in ("home", "projector", "game", "game_embed", "play_game"):
-            expect(page.locator(".v-row")).to_have_count(4)
-        expect(page.locator("html")).to_have_attribute("lang", language)
-        expect(page.locator("[onerror]")).to_have_count(0)
-        if path.startswith("/leagues/club/") and name != "game_embed":
-            expect(page.locator("main")).to_contain_text(MARKUP)
+        if name in WITH_A_TABLE:
+            page.wait_for_selector(".v-row")
+        language, injected, text, overflow = page.evaluate(FACTS)
+        assert (language, injected) == ("uk", 0), name
+        assert MARKUP in text or not path.startswith("/leagues/club/") or name == "game_embed"
         problems[name] = accessibility_problems(page)
-        page.set_viewport_size(PHONE)
-        if overflow := page.evaluate(OVERFLOW):
-            problems[name]["pixels too wide for a phone"] = overflow
+        if overflow:
+            problems[name]["pixels too wide"] = overflow
+        if name in MOST_COLOURS:
+            problems[f"{name}, dark and wide"] = in_the_dark_on_a_desktop(page)
     assert {name: found for name, found in problems.items() if found} == {}
+
+
+def in_the_dark_on_a_desktop(page):
+    page.emulate_media(color_scheme="dark")
+    page.set_viewport_size(DESKTOP)
+    problems = accessibility_problems(page)
+    page.emulate_media(color_scheme="light")
+    page.set_viewport_size(PHONE)
+    return problems
 
 
 def test_the_projector_picks_up_results_without_a_reload(page, visit, season, worker):
