@@ -5,7 +5,7 @@ NODE_BIN := tests/node_modules/.bin
 SYSTEM := sh platform/system-packages.sh
 PROTOC := $(BIN)/python -m grpc_tools.protoc -Iprotos
 
-.PHONY: run test lint stubs lock bench system-run system-test
+.PHONY: run test lint stubs translations lock bench system-run system-test
 
 run: system-run .venv/run.installed
 	@exec $(BIN)/bullring up --demo $(ARGS)
@@ -31,6 +31,9 @@ OUT ?= sdk/python
 stubs: .venv/dev.installed
 	$(PROTOC) --python_out=$(OUT) --pyi_out=$(OUT) protos/bullring/v1/*.proto
 	$(PROTOC) --grpc_python_out=$(OUT) protos/bullring/v1/player.proto
+
+translations: .venv/dev.installed
+	$(BIN)/python platform/translations.py
 
 LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
 	--custom-compile-command "make lock" pyproject.toml

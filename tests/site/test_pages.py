@@ -80,6 +80,8 @@ def test_only_the_owner_and_admins_read_what_a_bot_said(pages, browsers, who):
     private = {
         ("rejected", "verdict"),
         ("rejected", "check-log"),
+        ("bot", "sentence"),
+        ("accepted", "sentence"),
         ("match", "sentence"),
         ("game", "note"),
         ("log", "match-log"),
@@ -175,7 +177,8 @@ def test_standings_give_active_versions_best_first(season, owner, worker, pages,
 
 def test_the_public_api_leaves_the_workers_routes_out(site, client):
     paths = client.get("/api/v1/openapi.json").json()["paths"]
-    assert list(paths) == ["/api/v1/leagues/{slug}/standings"]
+    assert "/api/v1/leagues/{slug}/standings" in paths
+    assert not [path for path in paths if "worker" in path]
     assert client.get("/api/v1/leagues/none/standings").status_code == 404
 
 

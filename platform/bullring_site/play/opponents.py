@@ -30,7 +30,7 @@ def _seated(
     view = view_of(game, seat, revealed=revealed)
     bot = _bot_class(stored.opponents[seat - 1])()
     bot.rules, bot.seat = game.rules, seat
-    # Bots that are called directly would otherwise share one clock and one random generator.
+    # As the SDK's server does it: a fresh clock, and randomness that a reload cannot change.
     key = stored.seed, seat, view.round, view.turn
     bot._moment = Moment(key, time.thread_time, time.thread_time() + _SECONDS_A_DECISION)
     return bot, view

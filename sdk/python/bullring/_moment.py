@@ -21,7 +21,7 @@ class Moment:
 
     @staticmethod
     def untimed() -> "Moment":
-        return _Untimed((), time.monotonic, 0.0)
+        return _Untimed((random.random(),), time.monotonic, 0.0)
 
     def rng(self) -> random.Random:
         # Seeding costs as much as a whole decision, so only bots that ask for it pay.

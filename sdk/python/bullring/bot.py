@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any, ClassVar, Self
 
 from bullring._moment import Moment
@@ -39,8 +40,10 @@ class Bot:
     So a game, or any one position of it, can be played again with the same outcome.
     """
 
-    # Stands in when a bot is called directly, as in its author's unit tests.
-    _moment = Moment.untimed()
+    @cached_property
+    def _moment(self) -> Moment:
+        """The server replaces this for each decision. It serves a bot that is called directly."""
+        return Moment.untimed()
 
     @classmethod
     def load(cls) -> None:
