@@ -32,6 +32,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "leagues": [(season, top[season.pk]) for season in seasons],
         # The first league with a result, or else the first that may get one.
         "featured": min(seasons, key=lambda season: not top[season.pk], default=None),
+        "is_waiting": bool(seasons) and not any(top.values()),
         "may_create": may_create_leagues(request.user),
     }
     return render(request, "pages/home.html", context)
@@ -57,6 +58,7 @@ def projector(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "league": season.league,
         "rows": _with_bars(list(page)),
+        "is_waiting": not any(hasattr(entry, "rating") for entry in page),
         "others": page.paginator.count - len(page),
     }
     return render(request, "pages/projector.html", context)
