@@ -51,6 +51,7 @@ $(BIN)/pip: | system-run
 	@echo "Installing Bullring's Python packages in .venv"
 	$(BIN)/pip install --quiet -r requirements.lock
 	$(BIN)/pip install --quiet --no-deps -e .
+	@$(BIN)/python -m compileall -q platform referee sdk/python/bullring
 	@touch $@
 
 .venv/dev.installed: requirements-dev.lock .venv/run.installed

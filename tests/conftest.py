@@ -8,6 +8,8 @@ from hypothesis import HealthCheck, settings
 pytest_plugins = ["tests.support.bots", "tests.support.browser"]
 
 os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"
+# Hundreds of processes are started, and each would compile what it imports.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 # Tests must reach only the servers that they start.
 for name in list(os.environ):
     if name.startswith("BULLRING_") or name in ("DATABASE_URL", "BROKER_URL"):
