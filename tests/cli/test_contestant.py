@@ -76,6 +76,13 @@ def test_compare_gives_no_verdict_on_a_bot_that_cannot_start(run):
     assert "ZeroDivisionError" in done.stderr
 
 
+def test_an_override_that_the_bot_never_mentions_gets_a_warning(tmp_path, capsys):
+    (tmp_path / "bot.py").write_text(TUNABLE)
+    read_source(f"{tmp_path}/bot.py,index=1,indx=2")
+    [warning] = capsys.readouterr().err.splitlines()
+    assert warning.endswith("mentions the parameter indx")
+
+
 def test_overrides_are_read_as_in_bot_toml():
     given = "house:random,a=1,b=.5,c=True,d=[1,2],e=bold,f='7',g=2020-01-01"
     assert read_source(given).parameters == {

@@ -75,7 +75,7 @@ def test_a_bot_that_cannot_start_is_told_once_and_by_its_own_name(tmp_path):
     assert done.stderr.count('File "mine.py", line 3') == 1
     assert "give its folder" in done.stderr
     assert "never moved" in done.stdout
-    assert "Its log ends: ModuleNotFoundError: No module named 'helper'" in done.stdout
+    assert "Its log says: ModuleNotFoundError: No module named 'helper'" in done.stdout
 
 
 def test_a_replay_never_replaces_another_kind_of_file(tmp_path):

@@ -148,7 +148,7 @@ REFUSED = {
     "unusual compression": ("a.zip", zipped(FILES, zipfile.ZIP_BZIP2)),
     "Rename it to exactly bot.toml": ("a.zip", zipped({"bot.py": BOT, "bot.toml.txt": b""})),
     "does not say what to run": ("a.zip", zipped({"a.js": b"x", "bot.toml": b""})),
-    r"no bot.py among the files \(a.js\)": ("a.zip", zipped({"a.js": b"x"})),
+    r"no bot.py at the top of the files \(a.js\)": ("a.zip", zipped({"a.js": b"x"})),
 }
 
 
@@ -179,7 +179,7 @@ def test_a_damaged_archive_is_refused_or_read_and_never_crashes(packing, data):
         ("[parameters]\nfast = True", "line 2: .*lower case"),
         ('# mine\nentyr = "bot:Mine"', "line 2: .*Did you mean `entry`"),
         ("depth = 3", r"line 1: .*under \[parameters\]"),
-        ('[parameters]\nrun = "./bot"', "Move it above"),
+        ('[parameters]\nrun = "./bot"', "line 2: .*Move it above"),
         ("[parameters]\nwhen = 2020-01-01", "cannot be dates"),
         ('```toml\nrun = "./bot"\n```', "line 1: .*Delete the ``` lines"),
         ('runtime = "Java"', 'line 1: .*lower-case.*Did you mean "java"'),

@@ -7,7 +7,7 @@ from django.utils.html import escape
 from bullring_site.accounts.models import User
 from bullring_site.bots.uploads import upload
 from bullring_site.jobs.models import Job, Worker
-from bullring_site.jobs.workers import fleet
+from bullring_site.jobs.workers import fleet, replace_local_token
 from bullring_site.scheduler.planning import top_up
 from tests.site.support import MARKUP, Api, FakeWorker, queue, source_for
 
@@ -42,6 +42,12 @@ def test_a_league_takes_what_workers_offer_until_an_admin_picks(season, owner, a
     assert "“go”" in caller.send("patch", "/leagues/club", {"runtimes": ["go"]}).json()["detail"]
     league = caller.send("patch", "/leagues/club", {"runtimes": []}).json()
     assert (len(league["runtimes"]), league["comparisons_a_day"]) == (3, 3)
+
+
+def test_a_restart_of_up_forgets_no_runtime(season, owner):
+    FakeWorker(token=replace_local_token(), runtimes=["python", "java"]).claim()
+    replace_local_token()
+    assert upload(season, owner, "mine", "bot.zip", source_for("java")).state == "checking"
 
 
 def test_the_site_lists_what_each_holds(season, client):

@@ -17,6 +17,7 @@ from bullring_referee.text import megabytes
 
 POLL_SECONDS = 0.5
 _OUTAGE_SECONDS = 60
+_LOG_LINES = 50
 _STAGES = {
     "waiting": "Waiting for a worker...",
     "running": "Being checked...",
@@ -93,8 +94,12 @@ def _follow(site: Site, path: str, version: Any) -> Any:
 
 
 def _report(version: Any, log: str) -> None:
-    if log:
-        say(f"{log.rstrip()}\n")
+    lines = log.splitlines()
+    if version["state"] == "accepted" and len(lines) > _LOG_LINES:
+        lines = [line for line in lines if line.startswith(("== ", "[referee] "))]
+        lines.append("`bullring logs` has what the bot printed.")
+    if lines:
+        say("\n".join(lines) + "\n")
     title = f"{version['bot']}, version {version['number']},"
     if version["state"] == "accepted":
         say(f"{title} is accepted{', and is now active' if version['active'] else ''}.")

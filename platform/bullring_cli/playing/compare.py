@@ -1,6 +1,7 @@
 """`compare`."""
 
 import json
+import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -59,6 +60,8 @@ def compare(
             meter.advance(len(pair[0].games), _gap(evidence))
             if evidence.verdict(margin) != "undecided":
                 break
+    if pool.interrupted:
+        print(f"Stopped after {counted(evidence.games, 'game')}.", file=sys.stderr)
     seats = [result.as_json()["seats"] for result in results] if evidence.games else []
     summary = {
         "verdict": evidence.verdict(margin),
@@ -97,7 +100,7 @@ def _print(summary: dict[str, Any], versions: tuple[str, str], evidence: Evidenc
     new, old = versions
     lines = [
         _HEADLINES[summary["verdict"]].format(new=new, old=old, margin=summary["margin"]),
-        f"{_gap(evidence)} Above zero, {new} is ahead.",
+        _gap(evidence) + (f" A gap above zero favours {new}." if evidence.interval else ""),
         f"Each played the same {counted(evidence.games, 'game')} against "
         f"{', '.join(summary['against'])}. Seed: {summary['seed']}",
     ]

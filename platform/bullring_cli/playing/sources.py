@@ -41,9 +41,11 @@ def read_source(bot: str, max_bytes: int = UPLOAD_BYTES) -> Source | DebuggedBot
         named = str(error).startswith(Path(bot).name or bot)
         raise CommandError(str(error) if bot and named else f"{bot}: {error}") from None
     defaults, changes = bundle.manifest.parameters, dict(map(_override, overrides))
-    for unknown in sorted(changes.keys() - defaults.keys() if defaults else ()):
-        warning = f"bullring: warning: {name} lists no parameter {unknown} in its bot.toml"
-        print(printable(warning), file=sys.stderr)
+    for key in changes:
+        # A slip here would compare a bot with itself.
+        if not any(key.encode(errors="replace") in content for content in bundle.files.values()):
+            warning = f"bullring: warning: no file of {name} mentions the parameter {key}"
+            print(printable(warning), file=sys.stderr)
     return Source(bundle, path, {**defaults, **changes})
 
 

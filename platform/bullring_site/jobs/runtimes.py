@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from bullring_referee.bundles.manifest import DEFAULT_RUNTIME
 from bullring_site.jobs.models import Worker
+from bullring_site.jobs.workers import LOCAL_TOKEN
 from bullring_site.leagues.models import Season
 
 REMEMBERED = timedelta(days=7)
@@ -24,7 +26,9 @@ class Runtime:
 def offered() -> list[Runtime]:
     """By name. The default one is there even before any worker has spoken."""
     since = timezone.now() - REMEMBERED
-    workers = Worker.objects.filter(seen_at__gte=since, token__revoked_at=None).order_by("seen_at")
+    # `bullring up` replaces its token at each start, but its workers are the same ones.
+    trusted = Q(token__revoked_at=None) | Q(token__name=LOCAL_TOKEN)
+    workers = Worker.objects.filter(trusted, seen_at__gte=since).order_by("seen_at")
     found: dict[str, list[str]] = {DEFAULT_RUNTIME: []}
     for names, contents in workers.values_list("runtimes", "contents"):
         found |= {name: contents.get(name, []) for name in names}

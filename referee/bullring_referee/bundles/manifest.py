@@ -21,6 +21,7 @@ RUNTIME_NAME_RULE = (
     "and may have . - and _ inside"
 )
 _RUNTIME_SLIPS = {
+    "python3": "python",
     **dict.fromkeys(("c++", "cxx", "g++"), "cpp"),
     **dict.fromkeys(("js", "node", "nodejs", "node.js"), "javascript"),
 }
@@ -56,6 +57,9 @@ def read_manifest(files: Mapping[str, bytes]) -> Manifest:
     for key, value in settings.items():
         if problem := _problem_with(key, value):
             raise _slip(text, key, problem)
+    for key in "entry", "run", "build", "runtime":
+        if isinstance(settings.get("parameters", {}).get(key), str):
+            raise _slip(text, key, f"`{key}` stands under [parameters]. Move it above that line.")
     if "run" in settings:
         if "entry" in settings:
             raise _slip(
@@ -141,9 +145,6 @@ def _problem_with_runtime(name: str) -> str | None:
 def _problem_with_parameters(parameters: object) -> str | None:
     if not isinstance(parameters, dict):
         return "write [parameters] on a line of its own, with `name = value` lines under it."
-    for key in "entry", "run", "build", "runtime":
-        if isinstance(parameters.get(key), str):
-            return f"`{key}` stands under [parameters]. Move it above that line."
     try:
         json.dumps(parameters, allow_nan=False)
     except (TypeError, ValueError):
@@ -191,7 +192,7 @@ def _find_main_file(files: Mapping[str, bytes]) -> str:
         )
     listing = ", ".join(sorted(files)[:8]) + (", …" if len(files) > 8 else "")
     raise BundleError(
-        f"There is no {MAIN_FILE} among the files ({listing}). Name the bot's file {MAIN_FILE}, "
+        f"There is no {MAIN_FILE} at the top of the files ({listing}). Put the bot's file there, "
         f"or add a {NAME} with {_EXAMPLES['entry']} or {_EXAMPLES['run']}."
     )
 

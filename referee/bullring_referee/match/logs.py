@@ -1,8 +1,10 @@
 """A seat's private output: its log and its notes, both capped."""
 
 import json
+import re
 import threading
 from collections.abc import Sequence
+from itertools import chain, groupby
 
 from bullring_referee.text import printable
 
@@ -10,6 +12,7 @@ LOG_BYTES = 64 * 1024
 NOTES_BYTES = 256 * 1024
 NOTE_LENGTH = 200
 REFEREE = "[referee] "
+_REPEATS = 10
 _HALF = LOG_BYTES // 2
 
 
@@ -35,10 +38,27 @@ class SeatLog:
             dropped = self._size - len(self._head) - len(self._tail)
             gap = f"\n[{dropped:,} bytes left out: a log keeps {LOG_BYTES // 1024} KB]\n"
             whole = self._head + (gap.encode() if dropped else b"") + self._tail
-        output = whole.decode(errors="replace")
+        output = _without_repeats(whole.decode(errors="replace"))
         if remarks and output and not output.endswith("\n"):
             output += "\n"
         return printable(output + "".join(f"{REFEREE}{remark}\n" for remark in remarks))
+
+
+def _without_repeats(output: str) -> str:
+    """One `print` in `choose_card` runs thousands of times."""
+    kept = []
+    for line, run in groupby(output.splitlines(keepends=True)):
+        count = len(list(run))
+        kept.append(line * count if count <= _REPEATS else f"{line}[{count - 1:,} more times]\n")
+    return "".join(kept)
+
+
+def telling_line(log: str) -> str:
+    """What best explains a failure: a compiler's first error, the last exception, or the end."""
+    lines = [line.strip() for line in log.splitlines() if line.strip()]
+    compiler = (line for line in lines if re.search(r":\d+: (fatal )?error: ", line))
+    raised = (line for line in lines[:-20:-1] if re.search(r"\w(Error|Exception)(:|$)", line))
+    return next(chain(compiler, raised, reversed(lines)), "")
 
 
 class Notes:

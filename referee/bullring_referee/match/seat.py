@@ -11,7 +11,7 @@ from bullring.v1 import player_pb2 as pb
 from bullring_referee.match.clock import Clock
 from bullring_referee.match.faults import BotFault
 from bullring_referee.match.links import Entrant
-from bullring_referee.match.logs import NOTES_BYTES, Notes, SeatLog
+from bullring_referee.match.logs import NOTES_BYTES, Notes, SeatLog, telling_line
 from bullring_referee.match.spec import MatchSpec
 from bullring_referee.match.table import Table
 from bullring_referee.text import printable
@@ -107,9 +107,9 @@ class Seat:
     def _problem(self) -> str:
         if not self._fatal:
             return next(iter(self._problems), "")
-        last_line = self._log.text().strip().rpartition("\n")[2].strip()
-        if last_line and self._fatal.kind in (FaultKind.START_FAILED, FaultKind.CRASHED):
-            return f"{self._fatal.sentence} Its log ends: {last_line[:_QUOTE_LENGTH]}"
+        line = telling_line(self._log.text())
+        if line and self._fatal.kind in (FaultKind.START_FAILED, FaultKind.CRASHED):
+            return f"{self._fatal.sentence} Its log says: {line[:_QUOTE_LENGTH]}"
         return self._fatal.sentence
 
     def _playing(self, tables: Sequence[Table]) -> list[Table]:

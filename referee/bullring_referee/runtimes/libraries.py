@@ -38,7 +38,4 @@ def missing_library(log: str, holds: Sequence[str] = ()) -> str | None:
         sentence += f" The runtime holds: {', '.join(holds[:_MOST_LINES])}{more}."
     if _KIT_LIBRARY.fullmatch(found[1]):
         return f"{sentence} Name the runtime of the bot's language in bot.toml."
-    return (
-        f"{sentence} Put it beside the bot, where `build` and `run` look for it, "
-        "or name a runtime that has it in bot.toml."
-    )
+    return f"{sentence} Put it among the bot's files, or name a runtime that has it in bot.toml."

@@ -58,9 +58,9 @@ def _judge(ending: Exit, program: Program) -> None:
         allowed = program.memory_bytes // limits.MB
         raise _Refused(f"The build needed more than the {allowed} MB of memory allowed.")
     if ending.signal is not None:
-        raise _Refused(f"The build was ended by signal {ending.signal}; see its log.")
+        raise _Refused(f"The build was ended by signal {ending.signal}.")
     if ending.code != 0:
-        raise _Refused(f"The build failed with exit code {ending.code}; see its log.")
+        raise _Refused(f"The build failed with exit code {ending.code}.")
 
 
 def _inspect(result: Path) -> dict[Path, int]:
