@@ -6,6 +6,7 @@ from bullring.engine import Game
 from bullring.replay import GameRecord, Header
 from bullring_site.bots.models import HOUSE_PREFIX
 from bullring_site.play.models import PERSON, PersonGame
+from bullring_site.play.wording import addressed
 from bullring_site.viewer.frames import Json, game_document, unfinished_document
 
 
@@ -16,11 +17,12 @@ def state_of(stored: PersonGame, game: Game) -> Json:
     else:
         due = "row" if stored.revealed else "card"
         document = unfinished_document(header, game, PERSON, stored.revealed)
+    document = addressed(document)
     return {"decision": stored.decisions, "due": due, "game": document, "labels": _labels()}
 
 
 def header_of(stored: PersonGame) -> Header:
-    bots = _("Human"), *(HOUSE_PREFIX + name for name in stored.opponents)
+    bots = _("You"), *(HOUSE_PREFIX + name for name in stored.opponents)
     return Header(rules=stored.rules, bots=bots)
 
 

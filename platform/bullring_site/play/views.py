@@ -14,6 +14,7 @@ from bullring_site.play import services
 from bullring_site.play.forms import MoveForm, StartForm
 from bullring_site.play.models import PERSON, PersonGame
 from bullring_site.play.state import header_of, state_of
+from bullring_site.play.wording import addressed
 from bullring_site.viewer.frames import game_document
 
 _COOKIE = "bullring_game"
@@ -71,7 +72,7 @@ def replay(request: HttpRequest, pk: UUID) -> HttpResponse:
     if not game.is_over:
         return redirect(stored)
     context = {
-        "document": game_document(header_of(stored), GameRecord(0, game)),
+        "document": addressed(game_document(header_of(stored), GameRecord(0, game))),
         "own_seats": [PERSON],
         "analysis_url": reverse("play_analysis", args=[pk]),
     }

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from bullring.replay import Fault
+from bullring_site.matches.faults import Position
 from bullring_site.matches.models import Match, Seat
 from bullring_site.viewer import summary
 from bullring_site.viewer.summary import Brief
@@ -110,8 +111,10 @@ class Digest:
             yield Pick(_("Biggest swing"), reason, self.link(game, round=round, turn=turn))
 
     def _first_fault(self) -> Iterator[Pick]:
-        if game := next((game for game in self.briefs if game.faults), None):
-            fault = game.faults[0]
+        """The earliest in play, as on a bot's page, and not that of the lowest-numbered game."""
+        firsts = [(game, game.faults[0]) for game in self.briefs if game.faults]
+        if firsts:
+            game, fault = min(firsts, key=lambda first: Position.of(first[1], first[0].number - 1))
             reason = _("%(bot)s faulted in round %(round)s, turn %(turn)s.") % {
                 "bot": self._seats[fault.seat].bot.name,
                 "round": fault.round + 1,

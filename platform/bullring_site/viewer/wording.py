@@ -12,13 +12,13 @@ from bullring.replay import Fault, FaultKind
 
 def deal() -> str:
     return _(
-        "Round %(round)s: each seat is dealt ten cards, and four more start the rows. "
+        "Each seat is dealt ten cards, and four more start the rows. "
         "The aim is to take the fewest bull heads."
     )
 
 
 def choose() -> str:
-    return _("Turn %(turn)s: each seat chooses a card and lays it face down.")
+    return _("Each seat chooses a card and lays it face down.")
 
 
 def reveal() -> str:
@@ -124,6 +124,7 @@ def labels() -> dict[str, str]:
         "thisTurn": _("This turn’s cards"),
         "taken": _("Taken: %(cards)s"),
         "total": _("Heads in this game: %(total)s. In this round: %(heads)s"),
+        "thisRound": _("this round"),
         "seat": _("Seat %(seat)s: %(bot)s"),
         "watch": _("Show only what this seat knew"),
         "own": _("Yours"),
@@ -169,6 +170,7 @@ def analysis_labels() -> dict[str, str]:
         "working": _("Analysed: %(share)s"),
         "busy": _("Analysed: %(share)s. The site is busy, retrying…"),
         "failed": _("The analysis could not be loaded. Close it and open it to try again."),
-        "done": _("Blunders: %(count)s"),
+        "done": _("Blunders by all seats: %(count)s"),
+        "doneSeat": _("Blunders by seat %(seat)s: %(count)s"),
         "noMore": _("No more blunders that way."),
     }

@@ -159,3 +159,18 @@ def test_axe_finds_nothing_in_light_or_dark(show, page):
     page.emulate_media(color_scheme="dark")
     viewer.press("End")
     assert accessibility_problems(page) == {}
+
+
+def test_a_long_note_says_that_there_is_more(show):
+    header = header_for(rounds=1)
+    viewer = show(header, play(header), notes=[note(0, 0, 0, "word " * 100)], fragment="#step=2")
+    expect(viewer.page.locator(".v-more")).to_be_visible()
+    viewer.remarks.evaluate("box => box.scrollTo(0, box.scrollHeight)")
+    expect(viewer.page.locator(".v-more")).to_have_count(0)
+
+
+def test_a_page_without_analysis_says_so_when_asked(show):
+    header = header_for(rounds=1)
+    viewer = show(header, play(header))
+    viewer.press("e")
+    expect(viewer.page.get_by_role("alert")).to_contain_text("no analysis")

@@ -69,9 +69,9 @@ def test_a_person_plays_a_whole_game_and_opens_its_analysis(page, visit, fixed_d
     expect(page.get_by_role("table", name="Result")).to_be_visible()
 
     page.keyboard.press("Enter")
-    expect(page.locator(".v-verdict")).to_contain_text("Human plays the")
+    expect(page.locator(".v-verdict")).to_contain_text("You play the")
     expect(page.locator(".v-option")).to_have_count(10)
-    expect(page.locator(".v-blunders")).to_contain_text("Blunders:")
+    expect(page.locator(".v-blunders")).to_contain_text("Blunders by seat 1:")
     assert (accessibility_problems(page), fits(page)) == ({}, True)
 
 
@@ -86,7 +86,7 @@ def test_the_bots_cards_come_one_by_one_and_a_row_can_be_clicked(page, visit, fi
     expect(page.locator(".p-sentence")).to_contain_text("revealed together")
     page.get_by_role("button", name="Skip").click()
     page.locator(".v-row").nth(2).click()
-    expect(page.locator(".p-sentence")).to_contain_text("Human takes row 3")
+    expect(page.locator(".p-sentence")).to_contain_text("You take row 3")
 
 
 def test_blunders_are_marked_and_visited_in_order(page, tmp_path):
@@ -108,12 +108,12 @@ def test_blunders_are_marked_and_visited_in_order(page, tmp_path):
     for round, turn, _, seat in blunders:
         viewer.press("b")
         expect(viewer.position).to_have_text(f"Round {round + 1}, turn {turn + 1}")
-        expect(verdict).to_contain_text(f"Blunder ?? {seat + 1} {header.bots[seat]}")
+        expect(verdict).to_contain_text(f"Blunder {seat + 1} {header.bots[seat]}")
     expect(page.locator(".v-mark-blunder")).to_have_count(len(blunders))
     viewer.press("b")
     expect(verdict).to_contain_text("No more blunders")
     viewer.press("Shift+B")
-    expect(verdict).to_contain_text(f"Blunder ?? {blunders[-2][3] + 1}")
+    expect(verdict).to_contain_text(f"Blunder {blunders[-2][3] + 1}")
     viewer.press("1")
     expect(page.locator(".v-mark-blunder")).to_have_count([b[3] for b in blunders].count(0))
     expect(verdict).to_contain_text(MARKUP)
@@ -129,7 +129,7 @@ def test_a_link_opens_at_a_decision_and_the_analysis_outwaits_a_crowd(page, visi
         expect(page.get_by_text("busy, retrying")).to_be_visible()
     expect(page.locator(".v-option")).to_have_count(7)
     expect(page.locator(".v-verdict")).to_contain_text("3 <img src=x")
-    expect(page.locator(".v-blunders")).to_contain_text("Blunders:")
+    expect(page.locator(".v-blunders")).to_contain_text("Blunders by seat 3:")
     page.emulate_media(color_scheme="dark")
     assert accessibility_problems(page) == {}
 
@@ -175,3 +175,20 @@ def test_a_showcase_stands_still_until_asked_and_reports_its_end(page, visit, ma
     page.clock.run_for(30_000)
     expect(caption).to_contain_text("The game is over")
     expect(page).to_have_title("ended")
+
+
+def test_on_a_phone_the_totals_and_a_taken_row_are_in_sight(page, visit, fixed_deals):
+    page.set_viewport_size(PHONE)
+    visit(services.start(["greedy"] * 3, 1).get_absolute_url())
+    page.get_by_role("button", name="Play the 1.").click()
+    page.get_by_role("button", name="Take row 3").click()
+    expect(page.locator(".p-sentence")).to_contain_text("You take row 3")
+    expect(page.locator(".p-sentence")).to_contain_text("Choose a card")
+    expect(page.locator(".p-totals")).to_be_in_viewport(ratio=1)
+
+
+def test_an_embed_on_a_phone_shows_totals_and_controls(page, visit, match):
+    page.set_viewport_size({"width": 344, "height": 640})
+    visit(reverse("game_embed", args=["club", match.pk, 2]))
+    for part in ".v-seats", ".v-controls":
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)

@@ -1,6 +1,7 @@
 // A person's game: sends each move, and shows what came of it card by card.
 
 import { positionOf, sentenceOf } from "../viewer/caption.js";
+import { bullIcon, seatBadge } from "../viewer/cards.js";
 import { Cursor } from "../viewer/cursor.js";
 import { fill, html } from "../viewer/dom.js";
 import { prefersStillness } from "../viewer/motion.js";
@@ -54,6 +55,8 @@ function draw(scene, duration) {
   table.draw(knownTo(scene, PERSON), duration);
   parts.position.textContent = positionOf(state.game, scene);
   parts.sentence.replaceChildren(...sentenceOf(state.game, scene));
+  const totals = scene.totals.map((total, seat) => html("b", {}, seatBadge(seat), total));
+  parts.totals.replaceChildren(bullIcon(), ...totals);
   choices.follow(scene, state);
   parts.skip.hidden = false;
 }
@@ -68,6 +71,9 @@ function ask(scene, news) {
     parts.sentence.replaceChildren(html("strong", {}, ...prompt));
   }
   report(news.filter(({ kind }) => kind !== "choose"));
+  // At once, or after a skip, nothing else says that the last move cost heads.
+  const take = news.find(({ kind, seat }) => kind === "take" && seat === PERSON);
+  if (due && take) parts.sentence.prepend(...sentenceOf(game, take), " ");
   choices.offer(scene, state);
   parts.skip.hidden = true;
   parts.afterwards.hidden = due !== null;

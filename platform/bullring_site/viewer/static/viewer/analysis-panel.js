@@ -19,7 +19,7 @@ export function connectAnalysis(parts, replay, analysis, actions) {
     const { cursor } = replay;
     const blunders = analysis.isOpen ? analysis.blunders(cursor.seat) : [];
     marks.replaceChildren(...blunders.map(({ step }) => sliderMark("blunder", step, cursor.last)));
-    parts.progress.textContent = progress(replay.game, analysis, blunders.length);
+    parts.progress.textContent = progress(replay, analysis, blunders.length);
     drawDecision(parts, replay, analysis);
     if (parts.analysis.hidden === analysis.isOpen) setShown(parts, analysis.isOpen);
   });
@@ -42,7 +42,7 @@ function connectSeats(group, { game }, analysis) {
     group.append(button);
     analysis.onChange(() => {
       const count = analysis.blunders(seat).length;
-      tally.textContent = count ? `?? ${count}` : "";
+      tally.replaceChildren(...(count ? [diamond(), " ", count] : []));
       button.title = format(game.labels.analysis.blunders, { seat: seat + 1, bot, count });
       describe(picture, button.title);
       button.setAttribute("aria-pressed", seat === analysis.seat);
@@ -50,16 +50,22 @@ function connectSeats(group, { game }, analysis) {
   });
 }
 
-function progress({ labels }, { state, share }, count) {
+/** The sign of a blunder, as on the slider. */
+function diamond() {
+  return html("i", { class: "v-diamond" });
+}
+
+function progress({ game, cursor }, { state, share }, count) {
+  const label = state === "done" && cursor.seat !== null ? "doneSeat" : state;
   const percent = number(share, { style: "percent" });
-  return format(labels.analysis[state] ?? "", { share: percent, count });
+  return format(game.labels.analysis[label] ?? "", { share: percent, count, seat: cursor.seat + 1 });
 }
 
 function drawDecision({ costs, verdict }, { game, scenes, cursor }, analysis) {
   const scene = scenes[cursor.step];
   const decisions = analysis.decisionsIn(scene.round);
   const decision = decisions && decisionAt(scene, decisions);
-  const labels = game.labels.analysis;
+  const labels = { ...game.labels.analysis, ...(analysis.seat === game.person && game.labels.you) };
   const bot = botName(analysis.seat, game.seats[analysis.seat].bot);
   const reason = decisions ? excuse(scene, analysis.seat, labels) : labels.waiting;
   const said = decision ? verdictOn(decision, labels, bot) : fill(reason, { bot });
@@ -92,7 +98,7 @@ function verdictOn(decision, labels, bot) {
     best: html("b", {}, nameOf(decision, best)),
     gap: html("b", {}, `${heads(gap)}\u00a0±\u00a0${heads(error)}`),
   });
-  const tag = html("span", { class: "v-tag v-tag-blunder" }, `${labels.blunder} ??`);
+  const tag = html("span", { class: "v-tag v-tag-blunder" }, diamond(), labels.blunder);
   return blunder ? [tag, " ", ...words] : words;
 }
 
@@ -110,7 +116,7 @@ function option(game, decision, at) {
     html("span", { class: "v-bar" }, bar),
     html("b", {}, heads(costs[at])),
     isRow ? html("span", { class: "v-row-tile" }, title) : cardFace(name, game.heads[name]),
-    html("small", {}, at === best ? "★" : "", at === played ? "▲" : ""),
+    html("small", {}, at === best ? "★" : "", at === played ? "●" : ""),
   );
   picture.classList.toggle("v-best", at === best);
   picture.classList.toggle("v-played", at === played);

@@ -147,12 +147,14 @@ export class Analysis extends EventTarget {
   }
 }
 
-export function analysisActions(analysis) {
+/** Without an analysis the buttons are hidden, and the keys call `explain`. */
+export function analysisActions(analysis, explain) {
   const { exists } = analysis;
+  const action = (run) => ({ exists, run: exists ? run : explain });
   return {
-    analyse: { exists, run: () => analysis.setOpen(!analysis.isOpen) },
-    "next-blunder": { exists, run: () => analysis.jump(+1) },
-    "previous-blunder": { exists, run: () => analysis.jump(-1) },
+    analyse: action(() => analysis.setOpen(!analysis.isOpen)),
+    "next-blunder": action(() => analysis.jump(+1)),
+    "previous-blunder": action(() => analysis.jump(-1)),
   };
 }
 

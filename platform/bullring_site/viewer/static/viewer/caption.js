@@ -6,6 +6,12 @@ import { describe, fill, format, html } from "./dom.js";
 
 export function connectCaption({ position, sentence, remarks }, { game, scenes, cursor }) {
   remarks.hidden = !game.faults.length && !game.notes.length;
+  const showCue = () => {
+    const below = remarks.scrollHeight - remarks.clientHeight - remarks.scrollTop;
+    remarks.classList.toggle("v-more", below > 4);
+  };
+  remarks.addEventListener("scroll", showCue);
+  new ResizeObserver(showCue).observe(remarks);
   cursor.onChange(() => {
     const scene = scenes[cursor.step];
     // Speech cannot keep up with playback, except at the slowest speed.
@@ -16,6 +22,7 @@ export function connectCaption({ position, sentence, remarks }, { game, scenes, 
     remarks.replaceChildren(...faultsAt(game, scene), ...notesAt(game, scene, cursor.seat));
     // A long note scrolls, which the keyboard can do only with the focus.
     remarks.tabIndex = remarks.childElementCount ? 0 : -1;
+    showCue();
   });
 }
 
@@ -31,7 +38,6 @@ export function sentenceOf(game, scene) {
     round: scene.round + 1,
     rounds: game.rounds,
     target: game.target,
-    turn: scene.turn + 1,
     row: scene.row + 1,
     heads: bold(frame.heads),
     card: bold(scene.card),

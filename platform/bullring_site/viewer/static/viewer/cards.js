@@ -43,7 +43,11 @@ export function seatBadge(seat) {
 
 /** A bot's name after its seat's badge, since one bot may sit in several seats. */
 export function botName(seat, name) {
-  return html("span", { class: "v-bot" }, seatBadge(seat), " ", html("bdi", { title: name }, name));
+  const [, prefix, rest] = name.match(/^(house:)(.+)$/) ?? [];
+  const text = prefix
+    ? html("bdi", { title: name, class: "v-house" }, html("span", {}, prefix), html("span", {}, rest))
+    : html("bdi", { title: name }, name);
+  return html("span", { class: "v-bot" }, seatBadge(seat), " ", text);
 }
 
 function picture(...shapes) {

@@ -6,9 +6,9 @@ const MARGIN = { left: 30, right: 44, top: 16, bottom: 24 };
 const BADGE = 18;
 const ROUND_LABEL_ROOM = 64;
 
-export function connectGraph(element, { game, scenes, cursor }, signal) {
+export function connectGraph(element, { game, scenes, cursor }, ownSeats, signal) {
   let scale = null;
-  const showCursor = () => scale && drawCursor(element, scale, cursor);
+  const showCursor = () => scale && drawCursor(element, scale, cursor, ownSeats);
   const observer = new ResizeObserver(([{ contentRect }]) => {
     scale = scaleFor(contentRect, game, cursor.last);
     element.replaceChildren(...shapes(game, scenes, scale));
@@ -48,18 +48,22 @@ function shapes(game, scenes, scale) {
     ...headsAxis(scale),
     ...roundsAxis(game, scenes, scale),
     ...target(game, scale),
-    ...game.seats.map((_, seat) => series(game, scenes, scale, seat, heights[seat])),
+    svg("g", {}, ...game.seats.map((_, seat) => series(game, scenes, scale, seat, heights[seat]))),
     ...game.faults.map((fault) => faultMark(scenes, scale, fault)),
-    svg("line", { class: "v-graph-cursor", y1: top - 8, y2: bottom + 4 }),
+    svg("line", { class: "v-graph-cursor", y1: top, y2: bottom + 4 }),
   ];
 }
 
-function drawCursor(element, scale, { step, seat }) {
+/** The watched seat's line comes forward, or else the reader's own. */
+function drawCursor(element, scale, { step, seat }, ownSeats) {
   element.lastChild.setAttribute("transform", `translate(${scale.x(step)})`);
-  element.querySelectorAll(".v-series").forEach((line, each) => {
-    line.classList.toggle("v-watched", each === seat);
-    line.classList.toggle("v-unwatched", seat !== null && each !== seat);
-  });
+  const forward = seat === null ? ownSeats : [seat];
+  for (const line of element.querySelectorAll(".v-series")) {
+    const isForward = forward.includes(Number(line.dataset.colour));
+    if (isForward && !line.matches(".v-watched")) line.parentNode.append(line);
+    line.classList.toggle("v-watched", isForward);
+    line.classList.toggle("v-unwatched", forward.length > 0 && !isForward);
+  }
 }
 
 function headsAxis({ left, right, most, y }) {
@@ -86,12 +90,12 @@ function roundsAxis(game, scenes, { left, right, top, bottom, x }) {
     });
 }
 
-function target(game, { left, right, y }) {
+/** A band, since a line would pass for a seat's. Its label is above the cursor's reach. */
+function target(game, { left, right, top, y }) {
   if (game.target === null) return [];
-  const height = y(game.target);
   return [
-    svg("line", { class: "v-target", x1: left, x2: right, y1: height, y2: height }),
-    svg("text", { x: left + 6, y: height - 5 }, format(game.labels.target, game)),
+    svg("path", { class: "v-target", d: `M${left} 0H${right}V${y(game.target)}H${left}z` }),
+    svg("text", { x: left + 6, y: top - 4 }, format(game.labels.target, game)),
   ];
 }
 

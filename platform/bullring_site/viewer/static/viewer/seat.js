@@ -15,7 +15,7 @@ export class Seat {
     this.#game = game;
     this.#seat = seat;
     const who = html("div", { class: "v-who" }, this.#name(onWatch), this.#status);
-    if (isOwn) who.append(html("span", { class: "v-tag" }, game.labels.own));
+    if (isOwn && seat !== game.person) who.append(html("span", { class: "v-tag" }, game.labels.own));
     this.element = html("li", { class: "v-seat", "data-seat": seat }, who, this.#total, this.#hand);
   }
 
@@ -55,7 +55,10 @@ export class Seat {
   }
 
   #drawTotal(total, heads) {
-    const thisRound = html("small", {}, heads && heads < total ? `+${heads}` : "");
+    const thisRound = html("small");
+    if (heads && heads < total) {
+      thisRound.append(`+${heads}`, html("span", {}, this.#game.labels.thisRound));
+    }
     this.#total.replaceChildren(thisRound, html("b", {}, total), bullIcon());
     this.#total.title = format(this.#game.labels.total, { total, heads });
     describe(this.#total, this.#total.title);

@@ -25,15 +25,16 @@ export function startViewer(root, game) {
   const analysis = new Analysis(replay, sourceOf(game, root.dataset.analysis), running.signal);
   const actions = {
     ...actionsFor(game, cursor, () => parts.keys.showModal()),
-    ...analysisActions(analysis),
+    ...analysisActions(analysis, () => parts.noAnalysis.toggleAttribute("hidden")),
   };
+  const ownSeats = root.dataset.ownSeats.match(/\d+/g)?.map(Number) ?? [];
 
-  connectTable(parts, replay, root.dataset.ownSeats.match(/\d+/g)?.map(Number));
+  connectTable(parts, replay, ownSeats);
   connectCaption(parts, replay);
   connectControls(parts, replay, actions);
   connectResult(parts.result, replay);
   connectRounds(parts.rounds, replay);
-  connectGraph(parts.graph, replay, running.signal);
+  connectGraph(parts.graph, replay, ownSeats, running.signal);
   listenToKeys(actions, running.signal);
   connectFragment(replay, running.signal);
   connectAnalysis(parts, replay, analysis, actions);
