@@ -8,6 +8,11 @@ from bullring_site.bots.models import Entry
 
 def why_benched(entry: Entry) -> str:
     """With the way back. Empty if it is not benched."""
+    if entry.benched == Entry.Benched.FAULTS and not _has_earlier(entry):
+        return _(
+            "It forfeited at least half of its games in %(failed)d of its last %(judged)d rated "
+            "matches, so it gets no more. To get back, upload a fix, or make it active again."
+        ) % {"failed": FAILED_MATCHES, "judged": JUDGED_MATCHES}
     if entry.benched == Entry.Benched.FAULTS:
         return _(
             "It forfeited at least half of its games in %(failed)d of its last %(judged)d rated "
@@ -21,3 +26,8 @@ def why_benched(entry: Entry) -> str:
             "again, or upload or roll back to another version."
         ) % {"lost": LOST_ATTEMPTS}
     return ""
+
+
+def _has_earlier(entry: Entry) -> bool:
+    own = Entry.objects.filter(season_id=entry.season_id, bot_id=entry.bot_id)
+    return own.filter(version__number__lt=entry.version.number).exists()
