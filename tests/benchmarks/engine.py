@@ -38,7 +38,7 @@ def main():
     runs = [(ours(), theirs()) for _ in range(5)]
     mine, baseline = map(statistics.median, zip(*runs, strict=True))
     print(
-        f"Rounds a CPU second: {mine:,.0f}; take6-engine {baseline:,.0f}; {mine / baseline:.1f} times"
+        f"Rounds a second: {mine:,.0f}; take6-engine {baseline:,.0f}; {mine / baseline:.1f} times"
     )
     games = [GameRecord(table, random_game(RULES, table)) for table in range(256)]
     size = len(replay_bytes(Header(rules=RULES, bots=("",) * 4), games))
