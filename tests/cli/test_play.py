@@ -78,6 +78,14 @@ def test_a_bot_that_cannot_start_is_told_once_and_by_its_own_name(tmp_path):
     assert "Its log says: ModuleNotFoundError: No module named 'helper'" in done.stdout
 
 
+def test_a_file_that_gitignore_leaves_out_is_pointed_out(tmp_path):
+    files = {"bot.py": source(LOWEST, "open('w.npy')"), "w.npy": "", ".gitignore": "*.npy"}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    done = bullring("play", ".", "house:random", "--games=1", cwd=tmp_path)
+    assert "w.npy is not among the bot's files. Does a .gitignore" in done.stderr
+
+
 def test_a_replay_never_replaces_another_kind_of_file(tmp_path):
     (tmp_path / "bot.py").write_text(readme_bot())
     done = bullring("play", "bot.py", "house:random", "--replay=bot.py", cwd=tmp_path)

@@ -112,3 +112,9 @@ def test_the_example_trains_a_bot_that_beats_random_play(tmp_path, arena):
     assert faults(outcome) == [[]] * 200
     trained, *others = np.mean([record.game.totals for record in outcome.games], axis=0)
     assert trained < min(others) - 2
+
+
+def test_only_the_seat_to_move_has_legal_actions_and_flags_are_bounded_by_1():
+    env = started()
+    assert [env.observe(agent)["action_mask"].sum() for agent in env.agents] == [10, 0, 0, 0]
+    assert set(env.observation_space("seat_0")["observation"].high[44:]) == {1}

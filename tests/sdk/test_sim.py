@@ -112,6 +112,18 @@ def test_with_no_policy_the_seat_plays_at_random():
     assert plain.mean(axis=1) == pytest.approx(expected, abs=0.35)
 
 
+def test_a_policy_that_looks_ahead_on_its_boards_changes_nothing():
+    def first(boards, hand):
+        return hand[0]
+
+    def peek(boards, hand):
+        boards.play(hand[:1])
+        return hand[0]
+
+    plain, peeked = (rollouts(position(), 50, seed=1, policy=each) for each in (first, peek))
+    assert (plain == peeked).all()
+
+
 @pytest.mark.parametrize("make", [int, random.Random, np.random.default_rng])
 def test_a_seed_repeats_the_rollouts(make):
     first, again, other = (rollouts(position(), 20, seed=make(seed)) for seed in (0, 0, 1))
@@ -127,6 +139,8 @@ def test_a_seed_repeats_the_rollouts(make):
         (lambda: rollouts(position(turns=10), 5), "the round is over"),
         (lambda: rollouts(position(), 5, policy=lambda _, hand: hand[0] * 0), "not in its hand"),
         (lambda: rollouts(position(), 5, policy=lambda _, hand: hand), r"shape \(50,\)"),
+        (lambda: Boards.of(position().rows), r"as in \[view.rows\]"),
+        (lambda: Boards.of([]), "four rows"),
         (lambda: Boards.of([position().rows]).play([1, 2]), r"shape \(seats, 1\)"),
         (lambda: Boards.of([position().rows]).play([[1], [2]], [4]), "0 to 3"),
     ],

@@ -3,6 +3,7 @@
 import os
 import re
 from collections import Counter, defaultdict
+from itertools import islice
 from pathlib import Path
 
 from bullring_cli.playing.sources import path_of
@@ -10,6 +11,7 @@ from bullring_referee.bundles.manifest import MAIN_FILE
 from bullring_referee.match import Entrant, LocalBot
 from bullring_referee.match.logs import LOG_BYTES, REFEREE
 
+_MOST_FILES = 5000
 _PLACE = re.compile(r"^Game \d+, round \d+, turn \d+:$", re.MULTILINE)
 _SANDBOX_FOLDER = re.compile(r'(?<=File ")/bot/')
 
@@ -22,17 +24,32 @@ def in_authors_terms(log: str, bot: str, entrant: Entrant) -> str:
     copy = f"{entrant.program.folder.resolve()}{os.sep}"
     log = _SANDBOX_FOLDER.sub(lambda _: copy, log)
     if path.suffix.lower() != ".py" or path.is_dir():
-        return log.replace(copy, f"{path}{os.sep}")
+        hint = _hint_at_left_out_files(log, path, entrant.program.folder)
+        return log.replace(copy, f"{path}{os.sep}") + hint
     log = log.replace(copy + MAIN_FILE, str(path)).replace(f"{MAIN_FILE} has ", f"{path.name} has ")
     return log + _hint_at_the_folder(log, path)
 
 
 def _hint_at_the_folder(log: str, path: Path) -> str:
-    missing = re.findall(r"(?:No module named|No such file or directory:) '([^']+)'", log)
-    siblings = {name for file in path.parent.iterdir() for name in (file.name, file.stem)}
-    if any(Path(name).name in siblings for name in missing):
+    modules = {name.rpartition(".")[2] for name in re.findall(r"No module named '([^']+)'", log)}
+    others = [file for file in path.parent.iterdir() if file != path]
+    if any(file.stem in modules or _is_missed(file, log) for file in others):
         return f"{REFEREE}Only {path.name} was given. To bring its other files, give its folder.\n"
     return ""
+
+
+def _hint_at_left_out_files(log: str, folder: Path, copy: Path) -> str:
+    if "FileNotFoundError" not in log or not folder.is_dir():
+        return ""
+    for file in islice(folder.rglob("*"), _MOST_FILES):
+        if _is_missed(file, log) and not (copy / file.relative_to(folder)).exists():
+            return f"{REFEREE}{file} is not among the bot's files. Does a .gitignore name it?\n"
+    return ""
+
+
+def _is_missed(file: Path, log: str) -> bool:
+    name = rf"(?<![\w.-]){re.escape(file.name)}(?![\w-])"
+    return re.search(rf"^FileNotFoundError.*{name}", log, re.MULTILINE) is not None
 
 
 class LogFilter:

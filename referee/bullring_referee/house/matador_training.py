@@ -10,6 +10,7 @@ import argparse
 import itertools
 from collections import deque
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 
@@ -129,6 +130,8 @@ def main() -> None:
     parser.add_argument("--epochs", type=int, default=450)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
+    if not Path(options.file).parent.is_dir():
+        parser.error(f"there is no folder {Path(options.file).parent}")
     for epoch, network in enumerate(train(options.epochs, options.seed), 1):
         if epoch % 10 == 0 or epoch == options.epochs:
             np.savez(options.file, **network._asdict())

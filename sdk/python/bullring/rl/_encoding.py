@@ -7,7 +7,7 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from bullring.engine import HAND_SIZE, ROWS, heads_in
+from bullring.engine import HAND_SIZE, ROW_CAPACITY, ROWS, Rules, heads, heads_in
 from bullring.engine.rules import HIGHEST_CARD, MAX_PLAYERS
 from bullring.view import View
 
@@ -48,6 +48,29 @@ def observe(view: View) -> Observation:
     mask = np.zeros(ACTIONS, np.int8)
     mask.put(_legal(view), 1)
     return {"observation": observation, "action_mask": mask}
+
+
+def upper_bounds(rules: Rules) -> NDArray[np.float32]:
+    """For each place of the observation."""
+    deck = heads_in(rules.cards)
+    if rules.target is None:
+        assert rules.rounds is not None
+        rounds, total = rules.rounds, rules.rounds * deck
+    else:
+        # The rows cannot hold a whole round's cards, so each round costs somebody a head.
+        rounds, total = rules.players * rules.target, rules.target + deck
+    dearest_row = sum(sorted(map(heads, rules.cards))[-ROW_CAPACITY:])
+    bounds = [
+        *[HIGHEST_CARD] * (HAND_SIZE + ROWS),
+        *[ROW_CAPACITY] * ROWS,
+        *[dearest_row] * ROWS,
+        *[HIGHEST_CARD] * MAX_PLAYERS,
+        *[total] * MAX_PLAYERS,
+        MAX_PLAYERS,
+        rounds,
+        *[1] * HIGHEST_CARD,
+    ]
+    return np.array(bounds, np.float32)
 
 
 def move_for(view: View, action: SupportsIndex) -> int:

@@ -8,7 +8,7 @@ from pettingzoo import AECEnv
 
 from bullring._views import view_of
 from bullring.engine import Game, Rules, deal
-from bullring.rl._encoding import ACTIONS, OBSERVATION_SIZE, Observation, move_for, observe
+from bullring.rl._encoding import ACTIONS, Observation, move_for, observe, upper_bounds
 from bullring.view import View
 
 
@@ -23,11 +23,15 @@ class Environment(AECEnv[str, Observation, SupportsIndex | None]):  # type: igno
     def __init__(self, rules: Rules, render_mode: str | None) -> None:
         if render_mode not in (None, "ansi"):
             raise ValueError(f"render_mode is 'ansi' or None, not {render_mode!r}")
+        if not isinstance(rules, Rules):
+            raise TypeError(f"give the rules as in Rules(players=4), not {rules!r}")
         super().__init__()
         self.rules = rules
         self.render_mode = render_mode
         self.possible_agents = [f"seat_{seat}" for seat in range(rules.players)]
-        self.observation_spaces = {agent: _observation_space() for agent in self.possible_agents}
+        self.observation_spaces = {
+            agent: _observation_space(rules) for agent in self.possible_agents
+        }
         self.action_spaces = {agent: spaces.Discrete(ACTIONS) for agent in self.possible_agents}
         self._rng = np.random.default_rng()
         self._game = Game(rules)
@@ -57,12 +61,18 @@ class Environment(AECEnv[str, Observation, SupportsIndex | None]):  # type: igno
     def view(self, agent: str) -> View:
         """What a bot in this seat would be given now, for observations of your own."""
         self._check_started()
+        if agent not in self.possible_agents:
+            raise ValueError(f"the agents are {self.possible_agents}, not {agent!r}")
         choosing_row = len(self._cards) == self.rules.players and agent == self.agent_selection
         revealed = self._cards if choosing_row else ()
         return view_of(self._game, self.possible_agents.index(agent), revealed=revealed)
 
     def observe(self, agent: str) -> Observation:
-        return observe(self.view(agent))
+        """A seat that is not to move has no legal action."""
+        observation = observe(self.view(agent))
+        if agent != self.agent_selection:
+            observation["action_mask"][:] = 0
+        return observation
 
     def step(self, action: SupportsIndex | None) -> None:
         """Raises ValueError, and changes nothing, if the action is not legal."""
@@ -123,7 +133,6 @@ class Environment(AECEnv[str, Observation, SupportsIndex | None]):  # type: igno
             raise RuntimeError("there is no game yet: call reset()")
 
 
-def _observation_space() -> spaces.Space[Any]:
-    # Totals have no bound of their own, and this is as far as a float32 counts exactly.
-    numbers = spaces.Box(0, 2**24, (OBSERVATION_SIZE,), np.float32)
+def _observation_space(rules: Rules) -> spaces.Space[Any]:
+    numbers = spaces.Box(0, upper_bounds(rules), dtype=np.float32)
     return spaces.Dict(observation=numbers, action_mask=spaces.Box(0, 1, (ACTIONS,), np.int8))

@@ -3,7 +3,7 @@
 Everything is a byte and a choice is a multiplication by 0 or 1, which NumPy does dozens at a time.
 """
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass
 from typing import Self
 
@@ -31,6 +31,10 @@ class Boards:
     @classmethod
     def of(cls, boards: Sequence[Sequence[Sequence[int]]]) -> Self:
         """A table for each of these boards, such as `[view.rows]`."""
+        if not len(boards) or not all(map(_is_board, boards)):
+            raise ValueError(
+                "give a list of boards of four rows of 1 to 5 cards, as in [view.rows]"
+            )
         rows = [[(row[-1], len(row), heads_in(row)) for row in board] for board in boards]
         return cls(*np.array(rows, np.uint8).T.copy())
 
@@ -41,8 +45,9 @@ class Boards:
     def play(self, cards: ArrayLike, row_choices: ArrayLike | None = None) -> NDArray[np.int16]:
         """Play `cards[seat, table]`, and return the heads that they take, in the same shape.
 
-        Where the lowest card is below every row, it takes `row_choices[table]`, or by default the
-        cheapest row. For speed, nothing checks that a table's cards are different and unplayed.
+        The boards change in place. Where the lowest card is below every row, it takes
+        `row_choices[table]`, or by default the cheapest row. For speed, nothing checks that a
+        table's cards are different and unplayed.
         """
         cards = np.ascontiguousarray(cards, np.uint8)
         if cards.ndim != 2 or cards.shape[1] != self.ends.shape[1]:
@@ -76,6 +81,12 @@ class Boards:
     def _cheapest(self) -> Bytes:
         order = (self.heads.astype(np.uint16) * 8 + self.lengths) * ROWS + _INDEXES
         return _bits(order == np.minimum.reduce(order))
+
+
+def _is_board(board: Sequence[object]) -> bool:
+    return len(board) == ROWS and all(
+        isinstance(row, Sized) and 1 <= len(row) <= ROW_CAPACITY for row in board
+    )
 
 
 def _chosen(row_choices: ArrayLike) -> Bytes:

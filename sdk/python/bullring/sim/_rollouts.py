@@ -11,7 +11,10 @@ from bullring.sim._hands import Seed, check_deals, generator, sample_hands
 from bullring.view import View
 
 Policy = Callable[[Boards, Bytes], ArrayLike]
-"""Given the boards and a seat's `hand[card, table]`, in random order, a card for each table."""
+"""Given the boards and a seat's `hand[card, table]`, in random order, a card for each table.
+
+Both are copies, which it may change.
+"""
 
 # More than this at once would not fit in the processor's cache.
 _DEALS_AT_ONCE = 2048
@@ -59,11 +62,12 @@ def _play_out(view: View, hands: Bytes, policy: Policy | None) -> NDArray[np.int
 
 
 def _ask(policy: Policy, boards: Boards, hand: Bytes) -> Bytes:
-    cards = np.asarray(policy(boards, hand.copy()))
+    cards = np.asarray(policy(boards.tile(1), hand.copy()))
     if cards.shape != hand.shape[1:]:
         raise ValueError(f"the policy must return shape {hand.shape[1:]}, not {cards.shape}")
-    if not (hand == cards).any(axis=0).all():
-        raise ValueError("the policy chose a card that is not in its hand")
+    if not (held := (hand == cards).any(axis=0)).all():
+        card, its_hand = cards[held.argmin()], hand[:, held.argmin()]
+        raise ValueError(f"the policy chose {card}, a card that is not in its hand {its_hand}")
     return cards.astype(np.uint8)
 
 
