@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from bullring_cli.commands import bots, kits, online, replays, servers, tokens
+from bullring_cli.commands import bots, kits, online, replays, servers, tokens, upkeep
 from bullring_cli.errors import CommandError
 
 app = typer.Typer(
@@ -19,7 +19,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for group in kits.app, bots.app, replays.app, online.app, servers.app:
+for group in kits.app, bots.app, replays.app, online.app, servers.app, upkeep.app:
     app.add_typer(group)
 app.add_typer(tokens.app, name="worker-token")
 

@@ -10,4 +10,10 @@ urlpatterns = [
     path(PREFIX.removeprefix("/"), include("bullring_site.jobs.api")),
     path("play/", include("bullring_site.play.urls")),
     path("", include("bullring_site.pages.urls")),
+    path("", include("bullring_site.roster.urls")),
+    path("", include("bullring_site.seasons.urls")),
+    path("", include("bullring_site.classroom.urls")),
+    path("", include("bullring_site.desk.urls")),
+    path("", include("bullring_site.upkeep.urls")),
+    path("", include("bullring_site.monitoring.urls")),
 ]

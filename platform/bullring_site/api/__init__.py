@@ -2,7 +2,21 @@
 
 from ninja import NinjaAPI
 
-from bullring_site.api import accounts, bots, comparisons, errors, leagues, matches, versions
+from bullring_site.api import (
+    accounts,
+    bots,
+    challenges,
+    classroom,
+    comparisons,
+    desk,
+    errors,
+    leagues,
+    matches,
+    members,
+    roster,
+    seasons,
+    versions,
+)
 from bullring_site.api.auth import ANYONE
 
 api = NinjaAPI(
@@ -15,5 +29,8 @@ api = NinjaAPI(
     docs_url=None,
 )
 errors.install(api)
-for module in accounts, leagues, bots, versions, comparisons, matches:
+for module in (
+    *(accounts, leagues, members, roster, seasons, bots, versions),
+    *(comparisons, challenges, matches, classroom, desk),
+):
     api.add_router("", module.router)

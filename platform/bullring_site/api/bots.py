@@ -8,7 +8,7 @@ from ninja.pagination import paginate
 from bullring_site.api.auth import SIGNED_IN, user_of
 from bullring_site.api.routing import BOT, LEAGUE, Input, Paging, Routes
 from bullring_site.bots import access, choices, models, remote
-from bullring_site.leagues.access import current_season, current_seasons
+from bullring_site.leagues.access import current_season, listed_seasons
 from bullring_site.leagues.models import Season
 
 router = Routes(tags=["bots"])
@@ -56,28 +56,28 @@ class Registration(Input):
 @paginate(Paging)
 def list_own_bots(request: HttpRequest) -> QuerySet[models.Bot]:
     """In all leagues."""
-    return access.summarised(current_seasons()).filter(owner=user_of(request))
+    return access.summarised(listed_seasons(request.user)).filter(owner=user_of(request))
 
 
 @router.get(f"{LEAGUE}/bots", response=list[Bot])
 @paginate(Paging)
 def list_bots(request: HttpRequest, slug: str) -> QuerySet[models.Bot]:
     """By name."""
-    season = current_season(slug)
+    season = current_season(slug, request.user)
     return access.summarised([season]).filter(league=season.league)
 
 
 @router.get(BOT, response=Bot)
 def get_bot(request: HttpRequest, slug: str, name: str) -> models.Bot:
     """Its name may be in any case."""
-    season = current_season(slug)
+    season = current_season(slug, request.user)
     return _summary(season, access.find_bot(season, name))
 
 
 @router.patch(BOT, response=Bot, auth=SIGNED_IN)
 def change_bot(request: HttpRequest, slug: str, name: str, body: BotChange) -> models.Bot:
     """Retire it, or bring it back."""
-    season = current_season(slug)
+    season = current_season(slug, request.user)
     bot = access.confiding_bot(season, name, request.user)
     choices.set_retired(season, bot, retired=body.retired)
     return _summary(season, bot)
@@ -86,7 +86,7 @@ def change_bot(request: HttpRequest, slug: str, name: str, body: BotChange) -> m
 @router.put(f"{BOT}/remote", response=Bot, auth=SIGNED_IN)
 def register_remote(request: HttpRequest, slug: str, name: str, body: Registration) -> models.Bot:
     """Make a remote bot, or give yours a new address and token."""
-    season = current_season(slug)
+    season = current_season(slug, request.user)
     bot = remote.register(season, user_of(request), name, body.address, body.token)
     return _summary(season, bot)
 

@@ -56,7 +56,7 @@ class Pair(Input):
 @paginate(Paging)
 def list_comparisons(request: HttpRequest, slug: str, name: str) -> QuerySet[models.Comparison]:
     """The latest first."""
-    return comparisons.of(confiding_bot(current_season(slug), name, request.user))
+    return comparisons.of(confiding_bot(current_season(slug, request.user), name, request.user))
 
 
 @router.post(f"{BOT}/comparisons", response={201: Comparison})
@@ -64,7 +64,7 @@ def start_comparison(
     request: HttpRequest, slug: str, name: str, body: Pair
 ) -> Status[models.Comparison]:
     """Of the two versions with these numbers. It is unrated, and under a quota (429)."""
-    season = current_season(slug)
+    season = current_season(slug, request.user)
     bot = confiding_bot(season, name, request.user)
     return Status(201, comparisons.start(season, bot, body.new, body.old))
 
@@ -72,12 +72,16 @@ def start_comparison(
 @router.get(_COMPARISON, response=Comparison)
 def get_comparison(request: HttpRequest, slug: str, name: str, id: int) -> models.Comparison:
     """Ask again while its `state` is `running`."""
-    return comparisons.find(confiding_bot(current_season(slug), name, request.user), id)
+    return comparisons.find(
+        confiding_bot(current_season(slug, request.user), name, request.user), id
+    )
 
 
 @router.post(f"{_COMPARISON}/stop", response=Comparison)
 def stop_comparison(request: HttpRequest, slug: str, name: str, id: int) -> models.Comparison:
     """It keeps what it has found."""
-    comparison = comparisons.find(confiding_bot(current_season(slug), name, request.user), id)
+    comparison = comparisons.find(
+        confiding_bot(current_season(slug, request.user), name, request.user), id
+    )
     comparisons.stop(comparison)
     return comparison

@@ -11,7 +11,7 @@ from bullring_site.api.auth import SIGNED_IN
 from bullring_site.api.routing import LEAGUE, Input, Paging, Routes
 from bullring_site.jobs import runtimes
 from bullring_site.leagues import services
-from bullring_site.leagues.access import current_season, current_seasons, managed_season
+from bullring_site.leagues.access import current_season, listed_seasons, managed_season
 from bullring_site.leagues.models import Season
 from bullring_site.ratings.models import Rating
 from bullring_site.ratings.standings import standings
@@ -93,13 +93,13 @@ def list_runtimes(request: HttpRequest) -> list[runtimes.Runtime]:
 def list_leagues(request: HttpRequest) -> list[dict[str, Any]]:
     """The oldest first."""
     on_offer = runtimes.offered()
-    return [_league(request, season, on_offer) for season in current_seasons()]
+    return [_league(request, season, on_offer) for season in listed_seasons(request.user)]
 
 
 @router.get(LEAGUE, response=League)
 def get_league(request: HttpRequest, slug: str) -> dict[str, Any]:
     """With its current season's rules and limits."""
-    return _league(request, current_season(slug))
+    return _league(request, current_season(slug, request.user))
 
 
 @router.patch(LEAGUE, response=League, auth=SIGNED_IN)
@@ -115,7 +115,7 @@ def change_league(request: HttpRequest, slug: str, body: LeagueChange) -> dict[s
 @paginate(Paging)
 def get_standings(request: HttpRequest, slug: str) -> QuerySet[Rating]:
     """Each bot's active version in the current season, best first, once it has a result."""
-    return standings(current_season(slug))
+    return standings(current_season(slug, request.user))
 
 
 def _league(

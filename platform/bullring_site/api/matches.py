@@ -93,7 +93,7 @@ class LineUp(Input):
 @paginate(Paging)
 def list_bot_matches(request: HttpRequest, slug: str, name: str) -> QuerySet[models.Match]:
     """Those that are done, the latest first."""
-    season = current_season(slug)
+    season = current_season(slug, request.user)
     seats = access.find_bot(season, name).seats.values("match")
     return _matches(season).filter(pk__in=seats, finished_at__isnull=False)
 
@@ -101,7 +101,7 @@ def list_bot_matches(request: HttpRequest, slug: str, name: str) -> QuerySet[mod
 @router.post(f"{BOT}/matches", response={201: Match}, auth=SIGNED_IN)
 def ask_for_match(request: HttpRequest, slug: str, name: str, body: LineUp) -> Status[models.Match]:
     """For a remote bot. The match is unrated, and under a quota (429)."""
-    season = current_season(slug)
+    season = current_season(slug, request.user)
     bot = access.confiding_bot(season, name, request.user)
     return Status(
         201, _matches(season).get(pk=remote.ask_for_match(season, bot, body.opponents).pk)
@@ -112,26 +112,28 @@ def ask_for_match(request: HttpRequest, slug: str, name: str, body: LineUp) -> S
 @paginate(_FaultPaging)
 def list_faults(request: HttpRequest, slug: str, name: str) -> QuerySet[models.Seat]:
     """One for each match in which it had any, the latest first."""
-    return faulty_seats(access.confiding_bot(current_season(slug), name, request.user))
+    return faulty_seats(
+        access.confiding_bot(current_season(slug, request.user), name, request.user)
+    )
 
 
 @router.get(f"{LEAGUE}/matches", response=list[Match])
 @paginate(Paging)
 def list_matches(request: HttpRequest, slug: str) -> QuerySet[models.Match]:
     """Those that are done, the latest first."""
-    return _matches(current_season(slug)).filter(finished_at__isnull=False)
+    return _matches(current_season(slug, request.user)).filter(finished_at__isnull=False)
 
 
 @router.get(_MATCH, response=Match)
 def get_match(request: HttpRequest, slug: str, id: int) -> models.Match:
     """In any state."""
-    return _find(slug, id)
+    return _find(request, slug, id)
 
 
 @router.get(f"{_MATCH}/replay", openapi_extra=gives(_BINARY))
 def download_replay(request: HttpRequest, slug: str, id: int) -> HttpResponse:
     """With the bots' names, and without the seed."""
-    match = _done(slug, id)
+    match = _done(request, slug, id)
     replay = replays.named_replay(match, list(match.seats.all()))
     return attachment(replay, _BINARY, f"{slug}-{id}.replay")
 
@@ -153,21 +155,21 @@ def _matches(season: Season) -> QuerySet[models.Match]:
     return season.matches.prefetch_related(Prefetch("seats", seats)).order_by("-pk")
 
 
-def _find(slug: str, pk: int) -> models.Match:
-    if match := _matches(current_season(slug)).filter(pk=pk).first():
+def _find(request: HttpRequest, slug: str, pk: int) -> models.Match:
+    if match := _matches(current_season(slug, request.user)).filter(pk=pk).first():
         return match
     raise Http404(_("This league has no match %(id)d.") % {"id": pk})
 
 
-def _done(slug: str, pk: int) -> models.Match:
-    match = _find(slug, pk)
+def _done(request: HttpRequest, slug: str, pk: int) -> models.Match:
+    match = _find(request, slug, pk)
     if match.finished_at is None:
         raise Http404(_("Match %(id)d has not been played.") % {"id": pk})
     return match
 
 
 def _confided(request: HttpRequest, slug: str, pk: int, number: int) -> models.Seat:
-    seats = list(_done(slug, pk).seats.all())
+    seats = list(_done(request, slug, pk).seats.all())
     if not 1 <= number <= len(seats):
         raise Http404(_("The seats are numbered 1 to %(count)d.") % {"count": len(seats)})
     if not seats[number - 1].bot.confides_in(request.user):

@@ -91,14 +91,14 @@ class Version(Schema):
 @paginate(Paging)
 def list_versions(request: HttpRequest, slug: str, name: str) -> QuerySet[models.Version]:
     """The latest first."""
-    season = current_season(slug)
+    season = current_season(slug, request.user)
     return access.history(season, access.find_bot(season, name))
 
 
 @router.post(f"{BOT}/versions", response={201: Version}, auth=SIGNED_IN, openapi_extra=_UPLOAD)
 def upload_version(request: HttpRequest, slug: str, name: str) -> Status[models.Version]:
     """It makes the bot if need be. The same files again are the same version."""
-    season = current_season(slug)
+    season = current_season(slug, request.user)
     # The body is read here, not by a parameter, so that its size is judged first.
     if uploads.is_too_big(request, season):
         raise HttpError(413, uploads.too_big(season))
@@ -114,14 +114,14 @@ def upload_version(request: HttpRequest, slug: str, name: str) -> Status[models.
 @router.get(_VERSION, response=Version)
 def get_version(request: HttpRequest, slug: str, name: str, number: int) -> models.Version:
     """Ask again until its `state` is no longer `checking` to follow its check."""
-    season = current_season(slug)
+    season = current_season(slug, request.user)
     return access.find_version(season, access.find_bot(season, name), number)
 
 
 @router.post(f"{_VERSION}/activate", response=Version, auth=SIGNED_IN)
 def activate_version(request: HttpRequest, slug: str, name: str, number: int) -> models.Version:
     """Roll back to it, or take it off the bench."""
-    season = current_season(slug)
+    season = current_season(slug, request.user)
     version = _confided(request, season, name, number)
     choices.activate(season, version, user_of(request))
     return access.find_version(season, version.bot, number)
@@ -130,14 +130,14 @@ def activate_version(request: HttpRequest, slug: str, name: str, number: int) ->
 @router.get(f"{_VERSION}/log", auth=SIGNED_IN, openapi_extra=gives(TEXT))
 def get_check_log(request: HttpRequest, slug: str, name: str, number: int) -> HttpResponse:
     """The log of its latest check."""
-    version = _confided(request, current_season(slug), name, number)
+    version = _confided(request, current_season(slug, request.user), name, number)
     return HttpResponse(files.read(version.log), content_type=TEXT)
 
 
 @router.get(f"{_VERSION}/download", auth=SIGNED_IN, openapi_extra=gives("application/zip"))
 def download_version(request: HttpRequest, slug: str, name: str, number: int) -> HttpResponse:
     """Its files."""
-    version = _confided(request, current_season(slug), name, number)
+    version = _confided(request, current_season(slug, request.user), name, number)
     return attachment(access.zip_of(version), "application/zip", version.file_name)
 
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from bullring_referee.bundles.manifest import DEFAULT_RUNTIME
 from bullring_site.accounts.models import User
-from bullring_site.leagues.models import League, Season
+from bullring_site.leagues.models import League, Member, Role, Season
 
 HOUSE_PREFIX = "house:"
 MAX_NAME_LENGTH = 32
@@ -23,7 +23,12 @@ class Bot(models.Model):
     )
     """None for a house bot."""
     is_remote = models.BooleanField(default=False)
+    is_baseline = models.BooleanField(default=False)
+    """An organiser's yardstick, which no limit on entrants binds."""
+    is_secret = models.BooleanField(default=False)
+    """A baseline that only organisers see. It keeps off the ladder, and plays in the finals."""
     retired_at = models.DateTimeField(null=True)
+    disqualified_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint("league", Lower("name"), name="bot_name")]
@@ -41,7 +46,14 @@ class Bot(models.Model):
 
     def confides_in(self, visitor: User | AnonymousUser) -> bool:
         """Whether the visitor may manage it, and read its files, logs and notes."""
-        return isinstance(visitor, User) and (visitor.is_admin or visitor.pk == self.owner_id)
+        if not isinstance(visitor, User):
+            return False
+        if visitor.is_admin or visitor.pk == self.owner_id:
+            return True
+        trusted = Q(role=Role.ORGANISER)
+        if self.owner_id and not self.is_baseline:
+            trusted |= Q(role=Role.CONTESTANT, team__members__user=self.owner_id)
+        return Member.objects.filter(trusted, league=self.league_id, user=visitor).exists()
 
 
 class Remote(models.Model):

@@ -48,11 +48,12 @@ def choose(season: Season, version: Version, at: datetime) -> None:
 
 
 def settle(season: Season, bot: Bot) -> None:
-    """Make the bot's latest choice its active version, unless that is benched or it is retired."""
-    bot.refresh_from_db(fields=["retired_at"])
+    """Make the bot's latest choice its active version, unless that or the bot is kept out."""
+    bot.refresh_from_db(fields=["retired_at", "disqualified_at", "is_secret"])
+    is_out = bot.retired_at or bot.disqualified_at or bot.is_secret
     entries = season.entries.filter(bot=bot)
     chosen = entries.order_by("chosen_at", "pk").last()
-    playing = [chosen.pk] if chosen and not chosen.benched and not bot.retired_at else []
+    playing = [chosen.pk] if chosen and not chosen.benched and not is_out else []
     changes = entries.filter(is_active=True).exclude(pk__in=playing).update(is_active=False)
     changes += entries.filter(is_active=False, pk__in=playing).update(is_active=True)
     if changes:

@@ -60,6 +60,7 @@ def queue_batch(comparison: Comparison, opponents: Sequence[Version], games: int
 def claimable(workers: Sequence[Worker]) -> QuerySet[Job]:
     """The jobs that one of these workers could start now, the most urgent first."""
     jobs = Job.objects.filter(state=Job.State.WAITING, due_at__lte=timezone.now())
+    jobs = jobs.filter(Q(season__league__is_paused=False) | Q(version__isnull=False))
     possible = Q(pk__in=[])
     for runtimes, has_uploads in jobs.values_list("runtimes", "has_uploads").distinct():
         if any(each.can_run(runtimes.split(), has_uploads=has_uploads) for each in workers):

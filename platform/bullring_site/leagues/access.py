@@ -2,34 +2,52 @@
 
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import Http404
 from django.utils.translation import gettext as _
 
 from bullring_site.accounts.models import User
-from bullring_site.leagues.models import Season
+from bullring_site.leagues.models import League, Member, Role, Season
 
 Visitor = User | AnonymousUser
 
 
-def current_seasons() -> QuerySet[Season]:
-    return Season.objects.current().order_by("league")
+def listed_seasons(visitor: Visitor) -> QuerySet[Season]:
+    """The current seasons of the public leagues, and of the visitor's own."""
+    return _seasons(visitor, League.Visibility.PUBLIC)
 
 
-def current_season(slug: str) -> Season:
-    """Raises Http404."""
-    if season := current_seasons().filter(league__slug=slug).first():
+def current_season(slug: str, visitor: Visitor) -> Season:
+    """Raises Http404, in the same words for a private league as for none."""
+    readable = _seasons(visitor, League.Visibility.PUBLIC, League.Visibility.UNLISTED)
+    if season := readable.filter(league__slug=slug).first():
         return season
     raise Http404(_("This site has no league “%(slug)s”.") % {"slug": slug})
+
+
+def managed_season(slug: str, visitor: Visitor) -> Season:
+    """Raises Http404, or PermissionDenied unless the visitor organises the league."""
+    season = current_season(slug, visitor)
+    if not organises(visitor, season.league):
+        raise PermissionDenied(_("That is only for the league's organisers."))
+    return season
+
+
+def organises(visitor: Visitor, league: League) -> bool:
+    """The site's admins organise every league."""
+    if not isinstance(visitor, User):
+        return False
+    return visitor.is_admin or league.members.filter(user=visitor, role=Role.ORGANISER).exists()
 
 
 def may_create_leagues(visitor: Visitor) -> bool:
     return isinstance(visitor, User) and visitor.is_admin
 
 
-def managed_season(slug: str, visitor: Visitor) -> Season:
-    """Raises Http404, or PermissionDenied unless the visitor may change its settings."""
-    season = current_season(slug)
-    if not (isinstance(visitor, User) and visitor.is_admin):
-        raise PermissionDenied(_("Only an admin can change a league's settings."))
-    return season
+def _seasons(visitor: Visitor, *visibilities: str) -> QuerySet[Season]:
+    seasons, shown = Season.objects.current(), Q(league__visibility__in=visibilities)
+    if isinstance(visitor, User):
+        shown |= Q(league__in=Member.objects.filter(user=visitor).values("league"))
+        if visitor.is_admin:
+            shown = Q()
+    return seasons.filter(shown).order_by("league")

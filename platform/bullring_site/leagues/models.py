@@ -1,17 +1,29 @@
 from typing import Self
 
+from django.conf import settings
 from django.db import models
-from django.db.models import Exists, F, OuterRef
+from django.db.models import Exists, F, OuterRef, Q
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
 from bullring.engine import Deck, Rules
 from bullring_referee.limits import MEGABYTE, Limits
 
 
 class League(models.Model):
+    class Visibility(models.TextChoices):
+        PUBLIC = "public", _("Public")
+        UNLISTED = "unlisted", _("Unlisted")
+        """Anyone with its address can read it."""
+        PRIVATE = "private", _("Private")
+        """To all but its members, it does not exist."""
+
     slug = models.SlugField(unique=True)
     name = models.CharField(max_length=80)
     created_at = models.DateTimeField(auto_now_add=True)
+    visibility = models.CharField(max_length=16, choices=Visibility, default=Visibility.PUBLIC)
+    is_paused = models.BooleanField(default=False)
+    """Its uploads are still checked, but none of its games start."""
 
     def __str__(self) -> str:
         return self.name
@@ -20,11 +32,49 @@ class League(models.Model):
         return reverse("league", args=[self.slug])
 
 
+class Role(models.TextChoices):
+    ORGANISER = "organiser", _("Organiser")
+    CONTESTANT = "contestant", _("Contestant")
+    SPECTATOR = "spectator", _("Spectator")
+
+
+class Team(models.Model):
+    """Its members share their bots, and count as one entrant."""
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="teams")
+    name = models.CharField(max_length=80)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["league", "name"], name="team_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Member(models.Model):
+    league = models.ForeignKey(League, models.CASCADE, related_name="members")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=16, choices=Role, default=Role.CONTESTANT)
+    team = models.ForeignKey(Team, models.SET_NULL, null=True, related_name="members")
+    full_name = models.CharField(max_length=150, blank=True)
+    """From the roster, like the next. Only organisers see them."""
+    student_id = models.CharField(max_length=64, blank=True)
+    is_from_roster = models.BooleanField(default=False)
+    """Whether this league's roster created the account."""
+    joined_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["league", "user"], name="member_user")]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.league}"
+
+
 class SeasonQuerySet(models.QuerySet["Season"]):
     def current(self) -> Self:
-        """Each league's latest season."""
+        """Each league's latest season. Finals are never that."""
         later = Season.objects.filter(league=OuterRef("league"), number__gt=OuterRef("number"))
-        return self.filter(~Exists(later)).select_related("league")
+        return self.filter(~Exists(later), finals_of=None).select_related("league")
 
 
 class Season(models.Model):
@@ -32,6 +82,12 @@ class Season(models.Model):
 
     league = models.ForeignKey(League, models.CASCADE, related_name="seasons")
     number = models.PositiveIntegerField()
+    finals_of = models.OneToOneField("self", models.CASCADE, null=True, related_name="finals")
+    """Finals have a row of their own, with the same number, so that they start from zero."""
+    deadline = models.DateTimeField(null=True)
+    published_at = models.DateTimeField(null=True)
+    """Until then, only organisers can tell that finals exist."""
+    archived_at = models.DateTimeField(null=True)
 
     seats = models.PositiveSmallIntegerField()
     target = models.PositiveSmallIntegerField(null=True)
@@ -44,6 +100,9 @@ class Season(models.Model):
     start_seconds = models.FloatField()
     memory_mb = models.PositiveIntegerField()
     upload_mb = models.PositiveIntegerField()
+    uploads_a_day = models.PositiveSmallIntegerField(default=50)
+    """For each entrant, like the next."""
+    bots_an_entrant = models.PositiveSmallIntegerField(default=5)
 
     runtimes = models.JSONField(default=list)
     """Those that it takes. If empty, all that workers offer."""
@@ -59,7 +118,11 @@ class Season(models.Model):
     objects = SeasonQuerySet.as_manager()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["league", "number"], name="season_number")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["league", "number"], condition=Q(finals_of=None), name="season_number"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"{self.league}, season {self.number}"

@@ -18,10 +18,14 @@ class Match(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True)
     """None until its result counts. The fields below, and its seats' tallies, are set with it."""
+    voided_at = models.DateTimeField(null=True)
+    is_pinned = models.BooleanField(default=False)
+    """Whether an organiser has asked that its replay never be pruned."""
     clean_games = models.PositiveIntegerField(default=0)
     rounds = models.PositiveIntegerField(default=0)
     seconds = models.FloatField(default=0)
     replay = models.FileField(max_length=200, blank=True)
+    """Empty again once it has been pruned."""
 
     class Meta:
         indexes = [models.Index(fields=["season", "-id"], name="match_recent")]
@@ -36,7 +40,9 @@ class Match(models.Model):
 class SeatQuerySet(models.QuerySet["Seat"]):
     def rated(self) -> Self:
         """Those of finished matches that count in the ratings."""
-        return self.filter(match__is_rated=True, match__finished_at__isnull=False)
+        return self.filter(
+            match__is_rated=True, match__finished_at__isnull=False, match__voided_at=None
+        )
 
 
 class Seat(models.Model):

@@ -27,7 +27,7 @@ _FAULTS_SHOWN = 5
 
 
 def bot(request: HttpRequest, slug: str, name: str) -> HttpResponse:
-    season = current_season(slug)
+    season = current_season(slug, request.user)
     found = access.find_bot(season, name)
     context = _shared(request, season, found) | {
         "matches": recent.with_seats(found.seats.all()),
@@ -39,7 +39,7 @@ def bot(request: HttpRequest, slug: str, name: str) -> HttpResponse:
 
 
 def version(request: HttpRequest, slug: str, name: str, number: int) -> HttpResponse:
-    season = current_season(slug)
+    season = current_season(slug, request.user)
     its_bot = access.find_bot(season, name)
     found = access.find_version(season, its_bot, number)
     if its_bot.is_remote:
@@ -62,7 +62,7 @@ def version(request: HttpRequest, slug: str, name: str, number: int) -> HttpResp
 
 @login_required
 def download(request: HttpRequest, slug: str, name: str, number: int) -> HttpResponse:
-    season = current_season(slug)
+    season = current_season(slug, request.user)
     found = access.find_version(season, access.confiding_bot(season, name, request.user), number)
     disposition = content_disposition_header(as_attachment=True, filename=found.file_name)
     return HttpResponse(
@@ -76,7 +76,7 @@ def download(request: HttpRequest, slug: str, name: str, number: int) -> HttpRes
 @login_required
 def activate(request: HttpRequest, slug: str, name: str, number: int) -> HttpResponse:
     assert isinstance(request.user, User)
-    season = current_season(slug)
+    season = current_season(slug, request.user)
     found = access.find_version(season, access.confiding_bot(season, name, request.user), number)
     with refusal_as_message(request):
         choices.activate(season, found, request.user)
@@ -87,7 +87,7 @@ def activate(request: HttpRequest, slug: str, name: str, number: int) -> HttpRes
 @require_POST
 @login_required
 def retire(request: HttpRequest, slug: str, name: str, *, retired: bool) -> HttpResponse:
-    season = current_season(slug)
+    season = current_season(slug, request.user)
     found = access.confiding_bot(season, name, request.user)
     with refusal_as_message(request):
         choices.set_retired(season, found, retired=retired)

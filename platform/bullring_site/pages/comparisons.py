@@ -31,7 +31,7 @@ class Gauge(NamedTuple):
 
 @login_required
 def compare(request: HttpRequest, slug: str, name: str) -> HttpResponse:
-    season = current_season(slug)
+    season = current_season(slug, request.user)
     bot = confiding_bot(season, name, request.user)
     accepted = bot.versions.filter(state=Version.State.ACCEPTED).order_by("-number")
     numbers = list(accepted.values_list("number", flat=True))
@@ -54,7 +54,7 @@ def compare(request: HttpRequest, slug: str, name: str) -> HttpResponse:
 
 @login_required
 def comparison(request: HttpRequest, slug: str, name: str, pk: int) -> HttpResponse:
-    season = current_season(slug)
+    season = current_season(slug, request.user)
     bot = confiding_bot(season, name, request.user)
     found = comparisons.find(bot, pk)
     context = {
@@ -75,7 +75,9 @@ def comparison(request: HttpRequest, slug: str, name: str, pk: int) -> HttpRespo
 @require_POST
 @login_required
 def stop(request: HttpRequest, slug: str, name: str, pk: int) -> HttpResponse:
-    found = comparisons.find(confiding_bot(current_season(slug), name, request.user), pk)
+    found = comparisons.find(
+        confiding_bot(current_season(slug, request.user), name, request.user), pk
+    )
     comparisons.stop(found)
     return redirect(found)
 

@@ -1,5 +1,6 @@
 """A league's games: on a page, embedded, analysed, and as JSON."""
 
+from django.contrib.auth.models import AnonymousUser
 from django.http import (
     Http404,
     HttpRequest,
@@ -17,7 +18,7 @@ from django.views.decorators.http import require_GET
 
 from bullring_site.analysis.serving import analysis_response
 from bullring_site.gate import Busy
-from bullring_site.leagues.access import current_season
+from bullring_site.leagues.access import Visitor, current_season
 from bullring_site.matches import replays
 from bullring_site.matches.models import Match, Seat
 from bullring_site.middleware import EMBED_POLICY
@@ -30,7 +31,7 @@ _TEXT = "text/plain; charset=utf-8"
 
 
 def game(request: HttpRequest, slug: str, pk: int, number: int) -> HttpResponse:
-    match, seats = _find_game(slug, pk, number)
+    match, seats = _find_game(slug, pk, number, request.user)
     reader = replays.open_replay(match, seats)
     record = reader.game(number - 1)
     confided = [seat for seat in seats if seat.bot.confides_in(request.user)]
@@ -49,7 +50,7 @@ def game(request: HttpRequest, slug: str, pk: int, number: int) -> HttpResponse:
 
 def embed(request: HttpRequest, slug: str, pk: int, number: int) -> HttpResponse:
     """The only page that may be framed. It is made without the request, so it knows no visitor."""
-    match, seats = _find_game(slug, pk, number)
+    match, seats = _find_game(slug, pk, number, AnonymousUser())
     reader = replays.open_replay(match, seats)
     context = {
         "league": match.season.league,
@@ -62,7 +63,7 @@ def embed(request: HttpRequest, slug: str, pk: int, number: int) -> HttpResponse
 
 
 def analysis(request: HttpRequest, slug: str, pk: int, number: int) -> HttpResponse:
-    match, seats = _find_game(slug, pk, number)
+    match, seats = _find_game(slug, pk, number, request.user)
     key = f"{cache_key(match)}/{number}"
     return analysis_response(
         request, key, lambda: replays.open_replay(match, seats).game(number - 1)
@@ -74,9 +75,9 @@ def league_game(request: HttpRequest, slug: str) -> HttpResponse:
     if asked := request.GET.get("match"):
         if not _is_id(asked):
             raise Http404
-        candidates = [find_match(slug, int(asked))[0]]
+        candidates = [find_match(slug, int(asked), request.user)[0]]
     else:
-        candidates = showcase.fresh_matches(current_season(slug))
+        candidates = showcase.fresh_matches(current_season(slug, request.user))
     if not candidates:
         return HttpResponse(status=204)
     return HttpResponse(showcase.game_json(candidates), content_type="application/json")
@@ -85,7 +86,7 @@ def league_game(request: HttpRequest, slug: str) -> HttpResponse:
 @require_GET
 @gzip_page
 def league_games(request: HttpRequest, slug: str) -> HttpResponseBase:
-    league = current_season(slug).league
+    league = current_season(slug, request.user).league
     after = request.GET.get("after", "0")
     if not _is_id(after):
         return HttpResponse(_("“after” must be the number of a match."), _TEXT, status=400)
@@ -102,8 +103,8 @@ def league_games(request: HttpRequest, slug: str) -> HttpResponseBase:
     return response
 
 
-def _find_game(slug: str, pk: int, number: int) -> tuple[Match, list[Seat]]:
-    match, seats = find_match(slug, pk)
+def _find_game(slug: str, pk: int, number: int, visitor: Visitor) -> tuple[Match, list[Seat]]:
+    match, seats = find_match(slug, pk, visitor)
     if not 1 <= number <= match.games:
         raise Http404
     return match, seats

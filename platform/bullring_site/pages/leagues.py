@@ -11,7 +11,7 @@ from django.shortcuts import redirect, render
 
 from bullring_site.bots.models import Entry
 from bullring_site.jobs.workers import fleet
-from bullring_site.leagues.access import current_season, current_seasons, may_create_leagues
+from bullring_site.leagues.access import current_season, listed_seasons, may_create_leagues
 from bullring_site.leagues.models import Season
 from bullring_site.leagues.services import create_league
 from bullring_site.matches import recent
@@ -26,7 +26,7 @@ _FEW_ROWS = 15
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    seasons = list(current_seasons())
+    seasons = list(listed_seasons(request.user))
     top = leaders(seasons, _LEADERS)
     context = {
         "leagues": [(season, top[season.pk]) for season in seasons],
@@ -39,7 +39,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 def league(request: HttpRequest, slug: str) -> HttpResponse:
-    season = current_season(slug)
+    season = current_season(slug, request.user)
     own = request.user.pk
     context = {
         "league": season.league,
@@ -53,7 +53,7 @@ def league(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def projector(request: HttpRequest, slug: str) -> HttpResponse:
-    season = current_season(slug)
+    season = current_season(slug, request.user)
     page = Paginator(field(season), PROJECTED).page(1)
     context = {
         "league": season.league,

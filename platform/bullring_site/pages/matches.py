@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.http import content_disposition_header
 
 from bullring_site import files
-from bullring_site.leagues.access import current_season
+from bullring_site.leagues.access import Visitor, current_season
 from bullring_site.matches import recent, replays
 from bullring_site.matches.models import Match, Seat
 from bullring_site.viewer.picks import Digest
@@ -16,7 +16,7 @@ _GAMES_A_PAGE = 32
 
 
 def match(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    found, seats = find_match(slug, pk)
+    found, seats = find_match(slug, pk, request.user)
     digest = Digest(found, seats)
     page = Paginator(digest.briefs, _GAMES_A_PAGE).get_page(request.GET.get("page"))
     confided = [seat for seat in seats if seat.bot.confides_in(request.user)]
@@ -38,14 +38,14 @@ def match(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 def replay(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     disposition = content_disposition_header(as_attachment=True, filename=f"{slug}-{pk}.replay")
     return HttpResponse(
-        replays.named_replay(*find_match(slug, pk)),
+        replays.named_replay(*find_match(slug, pk, request.user)),
         content_type="application/octet-stream",
         headers={"Content-Disposition": disposition},
     )
 
 
 def log(request: HttpRequest, slug: str, pk: int, number: int) -> HttpResponse:
-    _, seats = find_match(slug, pk)
+    _, seats = find_match(slug, pk, request.user)
     if not 1 <= number <= len(seats):
         raise Http404
     seat = seats[number - 1]
@@ -54,8 +54,8 @@ def log(request: HttpRequest, slug: str, pk: int, number: int) -> HttpResponse:
     return HttpResponse(files.read(seat.log), content_type="text/plain; charset=utf-8")
 
 
-def find_match(slug: str, pk: int) -> tuple[Match, list[Seat]]:
+def find_match(slug: str, pk: int, visitor: Visitor) -> tuple[Match, list[Seat]]:
     """Raises Http404."""
     matches = recent.finished().select_related("season__league")
-    found = get_object_or_404(matches, pk=pk, season__league=current_season(slug).league)
+    found = get_object_or_404(matches, pk=pk, season__league=current_season(slug, visitor).league)
     return found, list(found.seats.all())

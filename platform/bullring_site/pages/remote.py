@@ -21,7 +21,7 @@ from bullring_site.pages.forms import RemoteForm
 @login_required
 def register(request: HttpRequest, slug: str) -> HttpResponse:
     assert isinstance(request.user, User)
-    season = current_season(slug)
+    season = current_season(slug, request.user)
     data = request.POST if request.method == "POST" else None
     form = RemoteForm(data, initial={"name": request.GET.get("bot", "")})
     if form.is_valid():
@@ -36,7 +36,7 @@ def register(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 @login_required
 def ask_for_match(request: HttpRequest, slug: str, name: str) -> HttpResponse:
-    season = current_season(slug)
+    season = current_season(slug, request.user)
     bot = confiding_bot(season, name, request.user)
     opponents = [each for each in request.POST.getlist("opponents") if each]
     with refusal_as_message(request):

@@ -14,7 +14,7 @@ from bullring_site.accounts.models import User
 from bullring_site.bots import uploads
 from bullring_site.bots.models import MAX_NAME_LENGTH
 from bullring_site.jobs.runtimes import taken_by
-from bullring_site.leagues.access import current_season, current_seasons
+from bullring_site.leagues.access import current_season, listed_seasons
 from bullring_site.leagues.models import Season
 from bullring_site.pages.forms import UploadForm
 
@@ -22,7 +22,7 @@ from bullring_site.pages.forms import UploadForm
 @login_required
 def enter(request: HttpRequest) -> HttpResponse:
     """Leads to the upload form, asking for which league only if there is a choice."""
-    seasons = list(current_seasons())
+    seasons = list(listed_seasons(request.user))
     if len(seasons) == 1:
         return redirect("upload", seasons[0].league.slug)
     return render(request, "pages/enter.html", {"seasons": seasons})
@@ -32,7 +32,7 @@ def enter(request: HttpRequest) -> HttpResponse:
 @csrf_exempt
 @login_required
 def upload(request: HttpRequest, slug: str) -> HttpResponse:
-    season = current_season(slug)
+    season = current_season(slug, request.user)
     if uploads.is_too_big(request, season):
         return _page(request, season, UploadForm(), is_too_big=True)
     request.upload_handlers = [TemporaryFileUploadHandler(request)]

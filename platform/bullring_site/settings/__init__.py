@@ -4,6 +4,9 @@ import os
 from pathlib import Path
 
 from bullring_site import environment
+from bullring_site.settings.accounts import *  # noqa: F403
+from bullring_site.settings.accounts import ACCOUNT_APPS
+from bullring_site.settings.storage import *  # noqa: F403
 
 # Read when NumPy is first imported. Its threads spin on every core, and on a busy machine they
 # make a house bot's small matrices several times slower.
@@ -12,7 +15,6 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 SECRET_KEY = environment.secret_key()
 ALLOWED_HOSTS = environment.hosts()
 DATABASES = {"default": environment.database()}
-MEDIA_ROOT = environment.data_folder() / "files"
 LEASE_SECONDS = environment.lease_seconds()
 
 INSTALLED_APPS = [
@@ -26,8 +28,13 @@ INSTALLED_APPS = [
     "bullring_site.ratings",
     "bullring_site.jobs",
     "bullring_site.play",
-    "allauth",
-    "allauth.account",
+    "bullring_site.roster",
+    "bullring_site.seasons",
+    "bullring_site.classroom",
+    "bullring_site.desk",
+    "bullring_site.upkeep",
+    "bullring_site.monitoring",
+    *ACCOUNT_APPS,
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -77,7 +84,7 @@ CACHES = {
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("uk", "Українська")]
-LOCALE_PATHS = [Path(__file__).parent / "locale"]
+LOCALE_PATHS = [Path(__file__).parents[1] / "locale"]
 LANGUAGE_COOKIE_NAME = "bullring_language"
 TIME_ZONE = "UTC"
 
@@ -91,23 +98,6 @@ FILE_UPLOAD_HANDLERS: list[str] = []
 # Browsers share cookies between all the ports of a host.
 SESSION_COOKIE_NAME = "bullring_session"
 CSRF_COOKIE_NAME = "bullring_csrf"
-
-AUTH_USER_MODEL = "accounts.User"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
-AUTH_PASSWORD_VALIDATORS = [
-    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
-    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
-]
-LOGIN_URL = "account_login"
-LOGIN_REDIRECT_URL = "home"
-ACCOUNT_LOGIN_METHODS = {"username"}
-ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]
-ACCOUNT_SIGNUP_REDIRECT_URL = "enter"
-ACCOUNT_EMAIL_VERIFICATION = "none"
-ACCOUNT_SESSION_REMEMBER = True
-ACCOUNT_USERNAME_BLACKLIST = ["house"]
-# New games against the house bots. A whole class may be behind one address.
-ACCOUNT_RATE_LIMITS = {"play": "60/m/ip,600/h/ip"}
 
 LOGGING = {
     "version": 1,

@@ -1,0 +1,3 @@
+from bullring_site.api.routing import Routes
+
+router = Routes(tags=["roster"])

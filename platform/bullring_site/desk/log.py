@@ -1,0 +1,12 @@
+"""The log of who did what in a league."""
+
+from bullring_site.accounts.models import User
+from bullring_site.desk.models import Action
+from bullring_site.leagues.models import League
+
+
+def record(
+    league: League, actor: User, action: Action, subject: object = "", detail: str = ""
+) -> None:
+    """Call it in the transaction that does the deed."""
+    league.events.create(actor=actor, action=action, subject=str(subject), detail=detail)

@@ -1,0 +1,60 @@
+from django.conf import settings
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from bullring_site.leagues.models import League
+
+
+class Action(models.TextChoices):
+    LEAGUE_CREATED = "league_created", _("Created the league")
+    SETTINGS_CHANGED = "settings_changed", _("Changed the settings")
+    CODE_CHANGED = "code_changed", _("Changed a join code")
+    MEMBER_ADDED = "member_added", _("Added a member")
+    MEMBER_CHANGED = "member_changed", _("Changed a member")
+    MEMBER_REMOVED = "member_removed", _("Removed a member")
+    TEAM_CHANGED = "team_changed", _("Changed a team")
+    ROSTER_IMPORTED = "roster_imported", _("Imported a roster")
+    PASSWORD_RESET = "password_reset", _("Reset a password")
+    DEADLINE_SET = "deadline_set", _("Set the deadline")
+    FINALS_STARTED = "finals_started", _("Started the finals")
+    FINALS_CANCELLED = "finals_cancelled", _("Cancelled the finals")
+    FINALS_PUBLISHED = "finals_published", _("Published the finals")
+    SEASON_ARCHIVED = "season_archived", _("Archived the season")
+    SEASON_STARTED = "season_started", _("Started a season")
+    BASELINE_CHANGED = "baseline_changed", _("Changed a baseline")
+    MARKING_CHANGED = "marking_changed", _("Changed the bars or marks")
+    SUBMISSIONS_DOWNLOADED = "submissions_downloaded", _("Downloaded the submissions")
+    PAUSED = "paused", _("Paused the league")
+    RESUMED = "resumed", _("Resumed the league")
+    JOB_REQUEUED = "job_requeued", _("Requeued a job")
+    MATCH_VOIDED = "match_voided", _("Voided a match")
+    MATCH_RESTORED = "match_restored", _("Restored a match")
+    BOT_VOIDED = "bot_voided", _("Voided a bot's matches")
+    DISQUALIFIED = "disqualified", _("Disqualified a bot")
+    REINSTATED = "reinstated", _("Reinstated a bot")
+    VERSION_ACTIVATED = "version_activated", _("Chose another's version")
+    BOT_RETIRED = "bot_retired", _("Retired another's bot")
+    BOT_UNRETIRED = "bot_unretired", _("Brought back another's bot")
+    MATCH_PINNED = "match_pinned", _("Pinned a match")
+    MATCH_UNPINNED = "match_unpinned", _("Unpinned a match")
+    ANNOUNCED = "announced", _("Posted an announcement")
+    ANNOUNCEMENT_REMOVED = "announcement_removed", _("Removed an announcement")
+
+
+class Event(models.Model):
+    """One line of a league's log. Nothing edits it."""
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="events")
+    at = models.DateTimeField(auto_now_add=True)
+    actor = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
+    """None once the account is deleted."""
+    action = models.CharField(max_length=32, choices=Action)
+    subject = models.TextField(blank=True)
+    """The name or number of what it was done to."""
+    detail = models.TextField(blank=True)
+    """The reason given, or the values set."""
+
+    def __str__(self) -> str:
+        return f"{self.action} {self.subject}"

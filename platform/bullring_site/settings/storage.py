@@ -1,0 +1,5 @@
+"""Where files are kept."""
+
+from bullring_site import environment
+
+MEDIA_ROOT = environment.data_folder() / "files"
