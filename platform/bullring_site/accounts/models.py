@@ -3,6 +3,9 @@ from django.db import models
 
 
 class User(AbstractUser):
+    may_organise = models.BooleanField(default=False)
+    """Whether an admin has let them create leagues."""
+
     @property
     def is_admin(self) -> bool:
         return self.is_superuser
