@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, parse_qs, urlsplit
@@ -10,6 +11,10 @@ import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 
 MIN_SECRET_LENGTH = 32
+_FLAGS = {
+    **dict.fromkeys(["1", "yes", "true", "on"], True),
+    **dict.fromkeys(["0", "no", "false", "off"], False),
+}
 _LOOPBACK = ["localhost", "127.0.0.1", "[::1]"]
 _HOST = re.compile(r"\*|\.?[a-z0-9_]([a-z0-9_.-]*)|\[[0-9a-f:.]+\]")
 _FORMS = {
@@ -18,8 +23,47 @@ _FORMS = {
 }
 
 
+def get(name: str) -> str:
+    """Empty if it is not set."""
+    return os.environ.get(name, "").strip()
+
+
+def whole_number(name: str, default: int, *, least: int = 0, most: int = 10**9) -> int:
+    text = get(name)
+    if not text:
+        return default
+    if not re.fullmatch(r"[0-9]{1,18}", text) or not least <= int(text) <= most:
+        raise bad(name, f"Give a whole number from {least} to {most}.")
+    return int(text)
+
+
+def flag(name: str, default: bool = False) -> bool:
+    text = get(name).lower()
+    if text and text not in _FLAGS:
+        raise bad(name, "Give 1 for yes or 0 for no.")
+    return _FLAGS.get(text, default)
+
+
+def choice(name: str, choices: Collection[str], default: str) -> str:
+    """The choices are in lower case; the setting may be in any."""
+    text = get(name).lower()
+    if text and text not in choices:
+        raise bad(name, f"Give one of: {', '.join(choices)}.")
+    return text or default
+
+
+def words(name: str) -> list[str]:
+    """A list, separated by commas or spaces."""
+    return get(name).replace(",", " ").split()
+
+
+def bad(name: str, fix: str) -> ImproperlyConfigured:
+    """The error to raise. It quotes the value, so it is not for settings that hold secrets."""
+    return ImproperlyConfigured(f"{name} is {get(name)!r}. {fix}")
+
+
 def data_folder() -> Path:
-    return Path(_get("BULLRING_DATA") or "bullring-data").expanduser().resolve()
+    return Path(get("BULLRING_DATA") or "bullring-data").expanduser().resolve()
 
 
 def secret_file() -> Path:
@@ -32,7 +76,7 @@ def sqlite_file() -> Path:
 
 def secret_key() -> str:
     """Empty if there is none yet, in which case Django refuses to sign anything."""
-    source, secret = "BULLRING_SECRET_KEY", _get("BULLRING_SECRET_KEY")
+    source, secret = "BULLRING_SECRET_KEY", get("BULLRING_SECRET_KEY")
     if not secret:
         source = str(secret_file())
         try:
@@ -53,7 +97,7 @@ def secret_key() -> str:
 
 
 def hosts() -> list[str]:
-    names = _get("BULLRING_HOSTS").lower().replace(",", " ").split()
+    names = get("BULLRING_HOSTS").lower().replace(",", " ").split()
     for name in names:
         if not _HOST.fullmatch(name):
             raise ImproperlyConfigured(
@@ -64,16 +108,11 @@ def hosts() -> list[str]:
 
 
 def lease_seconds() -> int:
-    text = _get("BULLRING_LEASE_SECONDS") or "30"
-    if not re.fullmatch(r"[0-9]{1,4}", text) or not 1 <= int(text) <= 3600:
-        raise ImproperlyConfigured(
-            f"BULLRING_LEASE_SECONDS is {text!r}. Give a whole number from 1 to 3600."
-        )
-    return int(text)
+    return whole_number("BULLRING_LEASE_SECONDS", 30, least=1, most=3600)
 
 
 def database() -> dict[str, Any]:
-    url = _get("DATABASE_URL")
+    url = get("DATABASE_URL")
     if not url:
         return _sqlite(str(sqlite_file()))
     if _split("DATABASE_URL", url).scheme not in ("postgres", "postgresql", "sqlite"):
@@ -98,7 +137,7 @@ def database() -> dict[str, Any]:
 
 def broker_url() -> str | None:
     """None if the operator named no broker."""
-    url = _get("BROKER_URL")
+    url = get("BROKER_URL")
     if not url:
         return None
     parts = _split("BROKER_URL", url)
@@ -112,10 +151,6 @@ def broker_url() -> str | None:
     elif parts.netloc.rpartition("@")[2] or not parts.path.strip("/"):
         raise _bad_url("BROKER_URL", "names no file")
     return url
-
-
-def _get(name: str) -> str:
-    return os.environ.get(name, "").strip()
 
 
 def _sqlite(path: str) -> dict[str, Any]:
