@@ -5,12 +5,12 @@ NODE_BIN := tests/node_modules/.bin
 SYSTEM := sh platform/system-packages.sh
 PROTOC := $(BIN)/python -m grpc_tools.protoc -Iprotos
 
-.PHONY: run test lint stubs translations lock bench system-run system-test
+.PHONY: run test lint stubs translations lock bench drill tools system-run system-test
 
 run: system-run .venv/run.installed
 	@exec $(BIN)/bullring up --demo $(ARGS)
 
-test: lint
+test: lint tools
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: system-test .venv/dev.installed $(NODE_BIN)/buf
@@ -26,6 +26,12 @@ lint: system-test .venv/dev.installed $(NODE_BIN)/buf
 
 bench: system-test .venv/dev.installed $(NODE_BIN)/buf
 	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+drill: system-test .venv/dev.installed tools
+	$(BIN)/python -m tests.drill $(ARGS)
+
+tools:
+	@sh tests/tools.sh
 
 OUT ?= sdk/python
 stubs: .venv/dev.installed

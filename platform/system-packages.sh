@@ -29,6 +29,7 @@ if [ "$purpose" = test ]; then
     has initdb || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || need postgresql
     has redis-server || need redis-server
     has git || need git
+    [ "$(uname -s)" != Linux ] || has ip || [ -x /usr/sbin/ip ] || need iproute2
     has npm || need npm
     has g++ || need g++
     has javac || need default-jdk-headless

@@ -27,7 +27,11 @@ def bullring(*arguments, cwd=None, env=None, input=None):
 
 
 def program(name):
-    return shutil.which(name) or pytest.skip(f"missing program: {name}")
+    """Its path. `make test` puts those that Debian lacks in `.tools/`."""
+    folders = [str(ROOT / ".tools/bin"), os.environ["PATH"], "/usr/sbin"]
+    return shutil.which(name, path=os.pathsep.join(folders)) or pytest.skip(
+        f"missing program: {name}"
+    )
 
 
 def eventually(condition, seconds=120):
