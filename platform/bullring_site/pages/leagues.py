@@ -1,28 +1,20 @@
 """The home page, a league's page and its projector page, and making a league."""
 
-from collections.abc import Sequence
-from typing import Any
-
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from bullring_site.bots.models import Entry
 from bullring_site.jobs.workers import fleet
 from bullring_site.leagues.access import current_season, listed_seasons, may_create_leagues
-from bullring_site.leagues.models import Season
 from bullring_site.leagues.services import create_league
-from bullring_site.matches import recent
 from bullring_site.pages.forms import LeagueForm
-from bullring_site.pages.scale import Axis, Bar
+from bullring_site.pages.leaderboard import leaderboard, recent_matches, with_bars
 from bullring_site.ratings.standings import field, leaders
 
 _LEADERS = 5
-BOTS_A_PAGE = 50
 PROJECTED = 10
-_FEW_ROWS = 15
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -44,9 +36,9 @@ def league(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "league": season.league,
         "season": season,
-        **_leaderboard(season, request.GET.get("page"), own),
+        **leaderboard(season, request.GET.get("page"), own),
         "own_bots": season.league.bots.filter(owner=own).order_by("name") if own else (),
-        "matches": recent.in_season(season),
+        "recent_matches": recent_matches(season),
         "fleet": fleet(),
     }
     return render(request, "pages/league.html", context)
@@ -57,7 +49,7 @@ def projector(request: HttpRequest, slug: str) -> HttpResponse:
     page = Paginator(field(season), PROJECTED).page(1)
     context = {
         "league": season.league,
-        "rows": _with_bars(list(page)),
+        "rows": with_bars(list(page)),
         "is_waiting": not any(hasattr(entry, "rating") for entry in page),
         "others": page.paginator.count - len(page),
     }
@@ -74,25 +66,3 @@ def new_league(request: HttpRequest) -> HttpResponse:
         season = create_league(data["name"], form.rules(), lenient=data["faults"] == "lenient")
         return redirect(season.league)
     return render(request, "pages/new_league.html", {"form": form})
-
-
-def _leaderboard(season: Season, number: str | None, owner: int | None) -> dict[str, Any]:
-    """One page of it, with the owner's bots that are on other pages."""
-    page = Paginator(field(season), BOTS_A_PAGE).get_page(number)
-    shown = list(page)
-    own = field(season).filter(bot__owner=owner) if owner and page.has_other_pages() else ()
-    rows = _with_bars([*shown, *(entry for entry in own if entry not in shown)])
-    return {
-        "page": page,
-        # Drawing the rows is most of the page's cost, and a long leaderboard has many readers.
-        "live_seconds": 2 if len(rows) <= _FEW_ROWS else 6,
-        "page_numbers": list(page.paginator.get_elided_page_range(page.number, on_each_side=1)),
-        "rows": rows[: len(shown)],
-        "own_rows": rows[len(shown) :],
-    }
-
-
-def _with_bars(entries: Sequence[Entry]) -> list[tuple[Entry, Bar | None]]:
-    ratings = {entry: entry.rating for entry in entries if hasattr(entry, "rating")}
-    axis = Axis(list(ratings.values()))
-    return [(entry, axis.bar(ratings[entry]) if entry in ratings else None) for entry in entries]

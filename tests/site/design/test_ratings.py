@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from bullring_site.matches import replays
 from bullring_site.matches.models import Match
-from bullring_site.pages import leagues
+from bullring_site.pages import leaderboard
 from bullring_site.ratings import history, pairings
 from bullring_site.ratings.fitting import refit
 from bullring_site.ratings.models import PairedMatch, Pairing, Rating, Snapshot
@@ -134,7 +134,7 @@ def test_the_leaderboard_comes_in_pages_with_ones_own_bots_on_each(
         text = browsers[who].get("/leagues/club/", {"page": page}).text
         return re.findall(r'class="bot-name"[^>]*>([^<]+)', text)
 
-    monkeypatch.setattr(leagues, "BOTS_A_PAGE", 2)
+    monkeypatch.setattr(leaderboard, "BOTS_A_PAGE", 2)
     played(season, worker, *HOUSE)
     refit(season)
     enter(season, owner, worker)
@@ -142,3 +142,24 @@ def test_the_leaderboard_comes_in_pages_with_ones_own_bots_on_each(
     assert names("stranger", 1) == names("stranger", "junk") == best[:2]
     assert names("owner", 1) == ["mine", *best[:2]]
     assert names("owner", 2) == names("stranger", 99) == [best[2], "mine"]
+
+
+def test_readers_share_one_drawing_of_the_leaderboard_but_not_its_marks(
+    season, owner, worker, browsers, monkeypatch
+):
+    def read(who, language="en"):
+        with CaptureQueriesContext(connection) as queries:
+            text = browsers[who].get("/leagues/club/", headers={"Accept-Language": language}).text
+        return text, any("ratings_rating" in query["sql"] for query in queries)
+
+    monkeypatch.setattr(leaderboard, "_KEPT_SECONDS", None)
+    enter(season, owner, worker)
+    assert read("owner")[0].count('<tr class="own">') == 1
+    text, was_drawn = read("stranger")
+    assert (text.count('<tr class="own">'), was_drawn) == (0, False)
+    assert "Waiting for its first result" in text
+    assert "Waiting for its first result" not in read("stranger", "uk")[0]
+    match = played(season, worker, "mine", *HOUSE)
+    assert f"Match {match.pk}" in read("stranger")[0]
+    refit(season)
+    assert "Waiting for its first result" not in read("stranger")[0]

@@ -2,6 +2,8 @@
 // page again. An element that comes back without the attribute is left alone from then on.
 
 const MAX_PAUSE_SECONDS = 30;
+// A slow answer means a busy site, so a crowd that waits longer after one thins itself out.
+const PAUSE_PER_WAIT = 10;
 const regions = () => [...document.querySelectorAll("[data-live]")];
 
 function isBeingSelected(region) {
@@ -48,13 +50,16 @@ async function refresh() {
 
 async function follow() {
   let failures = 0;
+  let waited = 0;
   while (regions().length) {
     const seconds = Math.min(...regions().map((region) => Number(region.dataset.live)));
-    const pause = Math.min(seconds * 2 ** failures, MAX_PAUSE_SECONDS);
+    const pause = Math.min(seconds * 2 ** failures + PAUSE_PER_WAIT * waited, MAX_PAUSE_SECONDS);
     await new Promise((resolve) => setTimeout(resolve, 1000 * pause));
     if (document.hidden) continue;
+    const began = performance.now();
     // The site may only be restarting, so keep asking, less and less often.
     failures = await refresh().then(() => 0, () => failures + 1);
+    waited = (performance.now() - began) / 1000;
   }
 }
 
