@@ -9,7 +9,8 @@ from django.utils.translation import gettext_lazy as _
 
 from bullring_referee.bundles.manifest import DEFAULT_RUNTIME
 from bullring_site.accounts.models import User
-from bullring_site.leagues.models import League, Member, Role, Season
+from bullring_site.leagues.models import League, Role, Season
+from bullring_site.leagues.positions import position
 
 HOUSE_PREFIX = "house:"
 MAX_NAME_LENGTH = 32
@@ -50,10 +51,8 @@ class Bot(models.Model):
             return False
         if visitor.is_admin or visitor.pk == self.owner_id:
             return True
-        trusted = Q(role=Role.ORGANISER)
-        if self.owner_id and not self.is_baseline:
-            trusted |= Q(role=Role.CONTESTANT, team__members__user=self.owner_id)
-        return Member.objects.filter(trusted, league=self.league_id, user=visitor).exists()
+        role, teammates = position(visitor, self.league_id)
+        return role == Role.ORGANISER or (self.owner_id in teammates and not self.is_baseline)
 
 
 class Remote(models.Model):

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from bullring_site.accounts.models import User
 from bullring_site.leagues.models import League, Member, Role, Season
+from bullring_site.leagues.positions import position
 
 Visitor = User | AnonymousUser
 
@@ -37,7 +38,7 @@ def organises(visitor: Visitor, league: League) -> bool:
     """The site's admins organise every league."""
     if not isinstance(visitor, User):
         return False
-    return visitor.is_admin or league.members.filter(user=visitor, role=Role.ORGANISER).exists()
+    return visitor.is_admin or position(visitor, league.pk).role == Role.ORGANISER
 
 
 def may_create_leagues(visitor: Visitor) -> bool:

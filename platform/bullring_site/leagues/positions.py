@@ -1,0 +1,32 @@
+"""What a visitor is in a league, asked once for each request."""
+
+from typing import NamedTuple
+
+from django.contrib.auth.models import AnonymousUser
+
+from bullring_site.accounts.models import User
+from bullring_site.leagues.models import Member, Role
+
+
+class Position(NamedTuple):
+    role: str = ""
+    """Empty for one who is no member."""
+    teammates: frozenset[int] = frozenset()
+    """The users whose bots a contestant shares."""
+
+
+def position(visitor: User | AnonymousUser, league_id: int) -> Position:
+    """Remembered on the visitor, as Django remembers permissions."""
+    if not isinstance(visitor, User):
+        return Position()
+    known: dict[int, Position] = vars(visitor).setdefault("_positions", {})
+    if league_id not in known:
+        own = Member.objects.filter(league=league_id, user=visitor)
+        rows = list(own.values_list("role", "team__members__user"))
+        mates = frozenset(mate for role, mate in rows if mate and role == Role.CONTESTANT)
+        known[league_id] = Position(rows[0][0] if rows else "", mates)
+    return known[league_id]
+
+
+def forget_positions(user: User) -> None:
+    vars(user).pop("_positions", None)
