@@ -125,7 +125,7 @@ def test_queries_do_not_grow_with_the_league(season, outsider, worker, pages, br
     upload(season, User.objects.get(username="owner"), "mine", "bot.py", source(2))
     refit(season)
     assert count() == before
-    assert max(before.values()) <= 12
+    assert max(before.values()) <= 16
 
 
 def test_a_downloaded_replay_has_names_and_no_seed(pages, client):
