@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, parse_qs, urlsplit
@@ -20,6 +21,7 @@ _HOST = re.compile(r"\*|\.?[a-z0-9_]([a-z0-9_.-]*)|\[[0-9a-f:.]+\]")
 _FORMS = {
     "DATABASE_URL": "postgresql://USER:PASSWORD@HOST:PORT/NAME or sqlite:////PATH",
     "BROKER_URL": "redis://:PASSWORD@HOST:PORT/0, redis+socket:///PATH or sqla+sqlite:////PATH",
+    "BULLRING_MAIL_URL": "smtp+tls://USER:PASSWORD@HOST:PORT, or with smtps:// or smtp://",
 }
 
 
@@ -52,9 +54,30 @@ def choice(name: str, choices: Collection[str], default: str) -> str:
     return text or default
 
 
-def words(name: str) -> list[str]:
-    """A list, separated by commas or spaces."""
-    return get(name).replace(",", " ").split()
+def together(*names: str) -> list[str] | None:
+    """The values of settings that need each other. None if none is set."""
+    missing = [name for name in names if not get(name)]
+    if missing and len(missing) < len(names):
+        given = next(name for name in names if get(name))
+        raise ImproperlyConfigured(f"{given} is set, so {missing[0]} must be set too.")
+    return None if missing else [get(name) for name in names]
+
+
+def web_address(name: str) -> SplitResult:
+    with suppress(ValueError):
+        url = urlsplit(get(name))
+        if url.scheme in ("http", "https") and url.hostname and url.port != 0:
+            return url
+    raise bad(name, "Write it as https://HOST or http://HOST:PORT.")
+
+
+def secret(name: str) -> str:
+    if 0 < len(get(name)) < MIN_SECRET_LENGTH:
+        raise ImproperlyConfigured(
+            f"{name} must hold at least {MIN_SECRET_LENGTH} random characters. "
+            "Fill it from `openssl rand -hex 32`."
+        )
+    return get(name)
 
 
 def bad(name: str, fix: str) -> ImproperlyConfigured:
@@ -104,7 +127,8 @@ def hosts() -> list[str]:
                 f"BULLRING_HOSTS holds {name!r}. List host names with no scheme, port or path, "
                 "as in BULLRING_HOSTS=bots.example.org,localhost."
             )
-    return names or _LOOPBACK
+    # Health checks and the workers of `bullring up` come by loopback.
+    return [*names, *_LOOPBACK]
 
 
 def lease_seconds() -> int:
@@ -115,22 +139,22 @@ def database() -> dict[str, Any]:
     url = get("DATABASE_URL")
     if not url:
         return _sqlite(str(sqlite_file()))
-    if _split("DATABASE_URL", url).scheme not in ("postgres", "postgresql", "sqlite"):
-        raise _bad_url("DATABASE_URL", "is for neither PostgreSQL nor SQLite")
+    if split_url("DATABASE_URL").scheme not in ("postgres", "postgresql", "sqlite"):
+        raise bad_url("DATABASE_URL", "is for neither PostgreSQL nor SQLite")
     try:
         config: dict[str, Any] = dict(
             dj_database_url.parse(url, conn_max_age=60, conn_health_checks=True)
         )
     except ValueError:
-        raise _bad_url("DATABASE_URL", "cannot be parsed") from None
+        raise bad_url("DATABASE_URL", "cannot be parsed") from None
     if config["NAME"] in ("", ":memory:"):
-        raise _bad_url("DATABASE_URL", "names no database")
+        raise bad_url("DATABASE_URL", "names no database")
     if url.startswith("sqlite"):
         if config["HOST"]:
-            raise _bad_url("DATABASE_URL", "has too few slashes before its path")
+            raise bad_url("DATABASE_URL", "has too few slashes before its path")
         return _sqlite(config["NAME"])
     if not config["HOST"] and not parse_qs(urlsplit(url).query).get("host"):
-        raise _bad_url("DATABASE_URL", "names no host")
+        raise bad_url("DATABASE_URL", "names no host")
     config["OPTIONS"] = {"connect_timeout": 5, **config.get("OPTIONS", {})}
     return config
 
@@ -140,16 +164,16 @@ def broker_url() -> str | None:
     url = get("BROKER_URL")
     if not url:
         return None
-    parts = _split("BROKER_URL", url)
+    parts = split_url("BROKER_URL")
     if parts.scheme in ("redis", "rediss"):
         if not parts.hostname:
-            raise _bad_url("BROKER_URL", "names no host")
+            raise bad_url("BROKER_URL", "names no host")
         if not re.fullmatch(r"/?[0-9]*", parts.path):
-            raise _bad_url("BROKER_URL", "does not end in a database's number")
+            raise bad_url("BROKER_URL", "does not end in a database's number")
     elif parts.scheme not in ("redis+socket", "sqla+sqlite"):
-        raise _bad_url("BROKER_URL", "is for neither Redis nor SQLite")
+        raise bad_url("BROKER_URL", "is for neither Redis nor SQLite")
     elif parts.netloc.rpartition("@")[2] or not parts.path.strip("/"):
-        raise _bad_url("BROKER_URL", "names no file")
+        raise bad_url("BROKER_URL", "names no file")
     return url
 
 
@@ -167,20 +191,21 @@ def _sqlite(path: str) -> dict[str, Any]:
     }
 
 
-def _split(name: str, url: str) -> SplitResult:
+def split_url(name: str) -> SplitResult:
     """Clients that cannot parse a URL tend to dial their default port, so be strict here."""
+    url = get(name)
     try:
         parts = urlsplit(url)
         port = parts.port
     except ValueError:
-        raise _bad_url(name, "cannot be parsed") from None
+        raise bad_url(name, "cannot be parsed") from None
     cut_password = parts.netloc and "@" in parts.path + parts.query
     if not url.startswith(f"{parts.scheme}://") or "#" in url or cut_password or port == 0:
-        raise _bad_url(name, "cannot be parsed")
+        raise bad_url(name, "cannot be parsed")
     return parts
 
 
-def _bad_url(name: str, problem: str) -> ImproperlyConfigured:
+def bad_url(name: str, problem: str) -> ImproperlyConfigured:
     # The URL is left out because it may hold a password.
     return ImproperlyConfigured(
         f"{name} {problem}. Write it as {_FORMS[name]}, and percent-encode any punctuation "

@@ -1,6 +1,8 @@
 """Brings the database in step with this release."""
 
 from django.core.exceptions import ImproperlyConfigured
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.core.management import call_command
 from django.db import DatabaseError, connection
 from django.urls import reverse
@@ -8,20 +10,31 @@ from django.urls import reverse
 from bullring.engine import Rules
 from bullring_site.accounts.services import new_setup_token
 from bullring_site.bots.house import sync_house_bots
-from bullring_site.jobs import workers
+from bullring_site.jobs import leases, workers
+from bullring_site.jobs.models import Attempt
+from bullring_site.leagues import terms
 from bullring_site.leagues.models import League, Season
 from bullring_site.leagues.services import create_league
+from bullring_site.storage import StorageError
 
 DEMO = "demo"
 
 
 def update(*, demo: bool) -> None:
-    _connect()
+    connect()
+    _try_storage()
     call_command("migrate", interactive=False, verbosity=0)
-    for season in Season.objects.current():
+    terms.enforce_caps()
+    for season in Season.objects.current().filter(archived_at=None):
         sync_house_bots(season)
     if demo and not League.objects.filter(slug=DEMO).exists():
         create_league("Demo", Rules(players=4, target=66))
+
+
+def release_attempts() -> None:
+    """After a restore. No worker has them, and that is no job's failure."""
+    for attempt in Attempt.objects.filter(state=Attempt.State.RUNNING):
+        leases.release(attempt)
 
 
 def admin_path() -> str | None:
@@ -33,11 +46,20 @@ def local_worker_token() -> str:
     return workers.replace_local_token()
 
 
-def _connect() -> None:
+def connect() -> None:
     try:
         connection.ensure_connection()
     except DatabaseError as error:
         reason = str(error).strip().partition("\n")[0]
         raise ImproperlyConfigured(
             f"Cannot open the database ({reason}). Check DATABASE_URL, and that its server runs."
+        ) from None
+
+
+def _try_storage() -> None:
+    try:
+        default_storage.delete(default_storage.save("probe", ContentFile(b"probe")))
+    except StorageError as error:
+        raise ImproperlyConfigured(
+            f"Cannot store files ({error}). Check the disk's room, or the BULLRING_S3 settings."
         ) from None

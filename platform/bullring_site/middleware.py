@@ -1,24 +1,75 @@
-"""Headers for every response."""
+"""What every request passes through."""
 
+import ipaddress
+import logging
 from collections.abc import Callable
+from contextlib import suppress
 
-from django.http import HttpRequest, HttpResponseBase
+from django.conf import settings
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.template.loader import render_to_string
+from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext as _
+
+from bullring_site.storage import StorageError
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
 _SOURCES = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-    "connect-src 'self'; form-action 'self'; base-uri 'none'"
+    "connect-src 'self'; base-uri 'none'"
 )
-POLICY = f"{_SOURCES}; frame-ancestors 'none'"
-EMBED_POLICY = _SOURCES
+POLICY = f"{_SOURCES}; form-action 'self'; frame-ancestors 'none'"
+EMBED_POLICY = f"{_SOURCES}; form-action 'self'"
 """Any page may frame it. `frame-ancestors *` would still refuse slides opened from a file."""
+_PROVIDER_POLICY = f"{_SOURCES}; frame-ancestors 'none'"
+"""Browsers apply `form-action` to redirects, and a provider's may lead anywhere."""
+
+logger = logging.getLogger(__name__)
 
 
 def content_security_policy(get_response: Handler) -> Handler:
     def add_policy(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
-        response.headers.setdefault("Content-Security-Policy", POLICY)
+        may_leave = settings.SOCIALACCOUNT_PROVIDERS and request.path.startswith("/accounts/")
+        response.headers.setdefault(
+            "Content-Security-Policy", _PROVIDER_POLICY if may_leave else POLICY
+        )
         return response
 
     return add_policy
+
+
+def client_address(get_response: Handler) -> Handler:
+    """Believes only what our own proxies added to X-Forwarded-For: the rest can be forged."""
+
+    def set_address(request: HttpRequest) -> HttpResponseBase:
+        if settings.PROXIES:
+            hops = request.headers.get("X-Forwarded-For", "").split(",")
+            with suppress(IndexError, ValueError):
+                address = ipaddress.ip_address(hops[-settings.PROXIES].strip())
+                request.META["REMOTE_ADDR"] = str(address)
+        return get_response(request)
+
+    return set_address
+
+
+class Outages(MiddlewareMixin):
+    """A full disk or a database that is away gets one line in the log, and a 503."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        is_full = isinstance(error, OSError) and error.errno in StorageError.FULL
+        if not is_full and not isinstance(error, StorageError | OperationalError | InterfaceError):
+            return None
+        logger.error("Cannot use the database or the files: %s", " ".join(str(error).split()))
+        detail = _(
+            "The site cannot reach its data, or its disk is full, so this was not done. "
+            "Try again later."
+        )
+        headers = {"Retry-After": "5"}
+        if request.path.startswith(("/api/", "/worker/")):
+            return JsonResponse({"detail": detail}, status=503, headers=headers)
+        # Without the request, whose user is in the database.
+        page = render_to_string("503.html", {"detail": detail})
+        return HttpResponse(page, status=503, headers=headers)

@@ -58,7 +58,7 @@ def broker_url() -> str:
 
 def prepare(*, demo: bool) -> Prepared:
     """Make the installation ready to serve, keeping all that it holds."""
-    _make_data_folder()
+    make_data_folder()
     setup()
     from bullring_site import installation
 
@@ -89,7 +89,7 @@ def revoke_worker_token(name: str) -> None:
     workers.revoke_token(name)
 
 
-def _make_data_folder() -> None:
+def make_data_folder() -> None:
     folder = environment.data_folder()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)

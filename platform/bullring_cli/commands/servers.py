@@ -13,6 +13,9 @@ Data = Annotated[
     Path, typer.Option(envvar="BULLRING_DATA", metavar="DIR", help="Where everything is kept.")
 ]
 Port = Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 picks a free port.")]
+Host = Annotated[
+    str, typer.Option(metavar="ADDRESS", help="Where to listen. 0.0.0.0 serves the whole network.")
+]
 Demo = Annotated[bool, typer.Option("--demo", help="Add the public league `demo` of house bots.")]
 TrustBots = Annotated[
     bool,
@@ -27,6 +30,7 @@ TrustBots = Annotated[
 def up(
     demo: Demo = False,
     data: Data = DEFAULT_DATA,
+    host: Host = "127.0.0.1",
     port: Port = 8000,
     workers: Annotated[
         int | None,
@@ -37,7 +41,7 @@ def up(
     """Run the whole platform on this machine."""
     from bullring_cli.serving import up
 
-    up.up(data, port, workers, demo=demo, trust_bots=trust_bots)
+    up.up(data, host, port, workers, demo=demo, trust_bots=trust_bots)
 
 
 @app.command()
@@ -62,13 +66,16 @@ def migrate(demo: Demo = False, data: Data = DEFAULT_DATA) -> None:
 @app.command()
 def web(
     data: Data = DEFAULT_DATA,
-    host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
+    host: Host = "127.0.0.1",
     port: Port = 8000,
+    processes: Annotated[
+        int, typer.Option(min=1, max=64, metavar="N", help="One uses one core.")
+    ] = 1,
 ) -> None:
     """Run only the site."""
     from bullring_cli.serving import site
 
-    site.web(data, host, port)
+    site.web(data, host, port, processes)
 
 
 @app.command()

@@ -55,6 +55,10 @@ def _state(bot: Any, version: Any) -> str:
         return "benched"
     if version["active"]:
         return "active"
+    if bot["disqualified"]:
+        return "disqualified"
+    if version["late"]:
+        return "practice"
     if bot["retired"] and version["state"] == "accepted":
         return "retired"
     return "held" if version["stage"] == "held" else str(version["state"])

@@ -101,7 +101,9 @@ def _report(version: Any, log: str) -> None:
     if lines:
         say("\n".join(lines) + "\n")
     title = f"{version['bot']}, version {version['number']},"
-    if version["state"] == "accepted":
+    if version["late"]:
+        say(f"{title} is accepted for practice only: the league's deadline has passed.")
+    elif version["state"] == "accepted":
         say(f"{title} is accepted{', and is now active' if version['active'] else ''}.")
     elif version["state"] == "rejected":
         say(f"{title} is rejected: {version['problem']}")

@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 
 from bullring_cli.errors import CommandError
+from bullring_referee import log_lines
 
 
 def free_port(host: str, port: int) -> int:
@@ -42,9 +43,17 @@ def writable_folder(path: Path, flag: str) -> Path:
 
 
 def start_logging() -> None:
-    level = os.environ.get("BULLRING_LOG_LEVEL", "info").upper()
-    if level not in logging.getLevelNamesMapping():
-        raise CommandError("BULLRING_LOG_LEVEL must be debug, info, warning or error.")
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    level = _one_of("BULLRING_LOG_LEVEL", log_lines.LEVELS, "info")
+    _one_of("BULLRING_LOG_FORMAT", log_lines.FORMATS, "text")
+    handler = logging.StreamHandler()
+    handler.setFormatter(log_lines.formatter())
+    logging.basicConfig(handlers=[handler])
     for package in "bullring_referee", "bullring_site":
-        logging.getLogger(package).setLevel(level)
+        logging.getLogger(package).setLevel(level.upper())
+
+
+def _one_of(variable: str, choices: tuple[str, ...], default: str) -> str:
+    value = os.environ.get(variable, "").strip().lower() or default
+    if value not in choices:
+        raise CommandError(f"{variable} must be one of: {', '.join(choices)}.")
+    return value

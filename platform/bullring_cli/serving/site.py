@@ -68,7 +68,7 @@ def _refusals() -> Iterator[None]:
         raise CommandError(str(error)) from None
 
 
-def web(data: Path, host: str, port: int) -> None:
+def web(data: Path, host: str, port: int, processes: int) -> None:
     from granian import Granian
     from granian.constants import Interfaces
     from granian.log import LogLevels
@@ -82,6 +82,7 @@ def web(data: Path, host: str, port: int) -> None:
         address=host,
         port=free_port(host, port),
         interface=Interfaces.WSGI,
+        workers=processes,
         blocking_threads=_WEB_THREADS,
         # Idle keep-alive connections count against this, so it must be far above the threads.
         backpressure=1024,

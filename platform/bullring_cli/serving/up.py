@@ -1,12 +1,15 @@
 """`up`: the site, the scheduler and the workers, under one supervisor."""
 
 import os
+import socket
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from ipaddress import IPv4Address, IPv6Address, ip_address
 from pathlib import Path
 
 import httpx
+import psutil
 from django.db import connections
 from filelock import FileLock, Timeout
 
@@ -19,21 +22,25 @@ from bullring_cli.serving.worker import start_slots
 from bullring_referee.sandbox import probe
 from bullring_site import startup
 
-_HOST = "127.0.0.1"
 _TICK_SECONDS = 0.1
 
 
-def up(data: Path, port: int, workers: int | None, *, demo: bool, trust_bots: bool) -> None:
+def up(
+    data: Path, host: str, port: int, workers: int | None, *, demo: bool, trust_bots: bool
+) -> None:
     signals: list[int] = []
     on_signals(signals.append)
-    port = free_port(_HOST, port)
-    url = f"http://{_HOST}:{port}"
+    address = _address(host, trust_bots)
+    port, (own, *others) = free_port(host, port), _names(address)
+    url = f"http://{own}:{port}"
+    # A classroom has no DNS, so people will type in any of this machine's addresses.
+    os.environ["BULLRING_HOSTS"] = ",".join([os.environ.get("BULLRING_HOSTS", ""), own, *others])
     os.environ.setdefault("BULLRING_LOG_LEVEL", "warning")
     # The slots stop first, so that the site is still there to take their jobs back.
     with site_in(data) as folder, _alone_in(folder), Supervisor() as site, Supervisor() as slots:
         prepared = startup.prepare(demo=demo)
         connections.close_all()
-        web = site.start("The site", ["web", f"--port={port}"], os.environ)
+        web = site.start("The site", ["web", f"--host={host}", f"--port={port}"], os.environ)
         site.start("The scheduler", ["scheduler"], os.environ)
         isolation = _isolation(trust_bots)
         while not _is_ready(url):
@@ -52,11 +59,41 @@ def up(data: Path, port: int, workers: int | None, *, demo: bool, trust_bots: bo
             folder / "cache",
             trust_bots=trust_bots,
         )
-        _announce(url, prepared.admin_path, folder, isolation)
+        _announce(
+            url,
+            [f"http://{name}:{port}/" for name in others],
+            prepared.admin_path,
+            folder,
+            isolation,
+        )
         while not signals:
             site.tend()
             slots.tend()
             time.sleep(_TICK_SECONDS)
+
+
+def _address(host: str, trust_bots: bool) -> IPv4Address | IPv6Address:
+    try:
+        address = ip_address(host)
+    except ValueError:
+        raise CommandError(
+            f"--host takes an IP address, such as 0.0.0.0, and not {host}."
+        ) from None
+    if trust_bots and not address.is_loopback:
+        raise CommandError("with --trust-bots, --host would let anyone run code as you. Drop one.")
+    return address
+
+
+def _names(address: IPv4Address | IPv6Address) -> list[str]:
+    """As they stand in a URL. The first is for this machine itself."""
+    if not address.is_unspecified:
+        return [str(address) if address.version == 4 else f"[{address}]"]
+    family = socket.AF_INET if address.version == 4 else socket.AF_INET6
+    cards = psutil.net_if_addrs().values()
+    found = [ip_address(each.address) for card in cards for each in card if each.family == family]
+    outer = [each for each in found if not each.is_loopback and not each.is_link_local]
+    loopback = ip_address("127.0.0.1" if address.version == 4 else "::1")
+    return [_names(each)[0] for each in (loopback, *outer)]
 
 
 @contextmanager
@@ -93,8 +130,12 @@ def _isolation(trust_bots: bool) -> str:
     )
 
 
-def _announce(url: str, admin_path: str | None, folder: Path, isolation: str) -> None:
+def _announce(
+    url: str, others: list[str], admin_path: str | None, folder: Path, isolation: str
+) -> None:
     lines = [f"Bullring is running at {url}/"]
+    if others:
+        lines.append(f"On the network, without encryption: {'  '.join(others)}")
     if admin_path:
         lines.append(f"To become the first admin, open {url}{admin_path}")
     lines += [f"Data: {folder}", f"Sandbox: {isolation}", "Ctrl-C stops it."]

@@ -17,7 +17,10 @@ from bullring_referee.match.addresses import AddressPolicy
 
 logger = logging.getLogger("bullring_referee.worker")
 
-_SITE_SECRETS = ("DATABASE_URL", "BULLRING_SECRET_KEY", "BULLRING_DATA")
+_SITE_SECRETS = (
+    "DATABASE_URL",
+    *(f"BULLRING_{each}" for each in ("SECRET", "DATA", "S3", "MAIL", "GITHUB", "OIDC", "METRICS")),
+)
 
 
 def worker(
@@ -59,7 +62,7 @@ def start_slots(
 ) -> None:
     _remote_terms()  # A bad setting should stop us once, and not each slot for ever.
     # The token goes in the environment because any user can read a command line.
-    env = {key: value for key, value in os.environ.items() if key not in _SITE_SECRETS}
+    env = {key: value for key, value in os.environ.items() if not key.startswith(_SITE_SECRETS)}
     env |= {"BULLRING_WORKER_TOKEN": token, "BROKER_URL": broker_url}
     for number in range(1, slots + 1):
         flags = [f"--site={site}", "--slots=1", f"--name={name}-{number}", f"--cache={cache}"]

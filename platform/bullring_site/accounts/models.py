@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 
@@ -5,10 +7,20 @@ from django.db import models
 class User(AbstractUser):
     may_organise = models.BooleanField(default=False)
     """Whether an admin has let them create leagues."""
+    deleted_at = models.DateTimeField(null=True)
+    """A deleted account leaves this row, emptied, for the results that others' ratings rest on."""
 
     @property
     def is_admin(self) -> bool:
         return self.is_superuser
+
+    def save(self, *arguments: Any, **named: Any) -> None:
+        # Django's mark of a new password. It is clear when only the hash is being strengthened.
+        is_changed = self.pk and getattr(self, "_password", None) is not None
+        super().save(*arguments, **named)
+        if is_changed:
+            # Whoever knew the old one may have made a token with it.
+            self.tokens.all().delete()
 
 
 class SetupToken(models.Model):

@@ -5,7 +5,6 @@ from ninja import NinjaAPI
 from bullring_site.api import (
     accounts,
     bots,
-    challenges,
     classroom,
     comparisons,
     desk,
@@ -13,7 +12,6 @@ from bullring_site.api import (
     leagues,
     matches,
     members,
-    roster,
     seasons,
     versions,
 )
@@ -30,7 +28,7 @@ api = NinjaAPI(
 )
 errors.install(api)
 for module in (
-    *(accounts, leagues, members, roster, seasons, bots, versions),
-    *(comparisons, challenges, matches, classroom, desk),
+    *(accounts, leagues, members, seasons, bots, versions),
+    *(comparisons, matches, classroom, desk),
 ):
     api.add_router("", module.router)

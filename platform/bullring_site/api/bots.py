@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest
 from ninja import Field, Schema
 from ninja.pagination import paginate
@@ -8,8 +8,9 @@ from ninja.pagination import paginate
 from bullring_site.api.auth import SIGNED_IN, user_of
 from bullring_site.api.routing import BOT, LEAGUE, Input, Paging, Routes
 from bullring_site.bots import access, choices, models, remote
-from bullring_site.leagues.access import current_season, listed_seasons
-from bullring_site.leagues.models import Season
+from bullring_site.desk import rulings
+from bullring_site.leagues.access import current_season, listed_seasons, managed_season
+from bullring_site.leagues.models import Member, Role, Season, Team
 
 router = Routes(tags=["bots"])
 
@@ -20,8 +21,11 @@ class Bot(Schema):
     url: str
     owner: str | None = Field(description="Null for a house bot.")
     remote: bool = Field(validation_alias="is_remote")
-    address: str | None = Field(description="A remote bot's, for its owner and admins.")
+    address: str | None = Field(description="A remote bot's, for its owners and organisers.")
+    baseline: bool = Field(validation_alias="is_baseline")
+    secret: bool = Field(validation_alias="is_secret")
     retired: bool
+    disqualified: bool
     active_version: int | None = Field(description="Null if it is not on the leaderboard.")
     latest_version: int | None
 
@@ -42,9 +46,21 @@ class Bot(Schema):
     def resolve_retired(bot: models.Bot) -> bool:
         return bot.retired_at is not None
 
+    @staticmethod
+    def resolve_disqualified(bot: models.Bot) -> bool:
+        return bot.disqualified_at is not None
+
 
 class BotChange(Input):
     retired: bool
+
+
+class Ruling(Input):
+    reason: str = Field("", description="For the log.")
+
+
+class Disqualification(Ruling):
+    void: bool = Field(False, description="Whether its matches stop counting for anybody.")
 
 
 class Registration(Input):
@@ -55,8 +71,12 @@ class Registration(Input):
 @router.get("/me/bots", response=list[Bot], auth=SIGNED_IN)
 @paginate(Paging)
 def list_own_bots(request: HttpRequest) -> QuerySet[models.Bot]:
-    """In all leagues."""
-    return access.summarised(listed_seasons(request.user)).filter(owner=user_of(request))
+    """In all leagues, with your teams'."""
+    seasons, user = listed_seasons(request.user), user_of(request)
+    teams = Team.objects.filter(members__user=user, members__role=Role.CONTESTANT)
+    mates = Member.objects.filter(team__in=teams, league=OuterRef("league"), user=OuterRef("owner"))
+    own = Q(owner=user) | Q(Exists(mates), is_baseline=False)
+    return access.summarised(seasons).filter(own, league__in=seasons.values("league"))
 
 
 @router.get(f"{LEAGUE}/bots", response=list[Bot])
@@ -64,14 +84,14 @@ def list_own_bots(request: HttpRequest) -> QuerySet[models.Bot]:
 def list_bots(request: HttpRequest, slug: str) -> QuerySet[models.Bot]:
     """By name."""
     season = current_season(slug, request.user)
-    return access.summarised([season]).filter(league=season.league)
+    return access.summarised([season]).filter(pk__in=access.shown_bots(season, request.user))
 
 
 @router.get(BOT, response=Bot)
 def get_bot(request: HttpRequest, slug: str, name: str) -> models.Bot:
     """Its name may be in any case."""
     season = current_season(slug, request.user)
-    return _summary(season, access.find_bot(season, name))
+    return _summary(season, access.find_bot(season, name, request.user))
 
 
 @router.patch(BOT, response=Bot, auth=SIGNED_IN)
@@ -79,7 +99,7 @@ def change_bot(request: HttpRequest, slug: str, name: str, body: BotChange) -> m
     """Retire it, or bring it back."""
     season = current_season(slug, request.user)
     bot = access.confiding_bot(season, name, request.user)
-    choices.set_retired(season, bot, retired=body.retired)
+    choices.set_retired(season, bot, user_of(request), retired=body.retired)
     return _summary(season, bot)
 
 
@@ -88,6 +108,26 @@ def register_remote(request: HttpRequest, slug: str, name: str, body: Registrati
     """Make a remote bot, or give yours a new address and token."""
     season = current_season(slug, request.user)
     bot = remote.register(season, user_of(request), name, body.address, body.token)
+    return _summary(season, bot)
+
+
+@router.post(f"{BOT}/disqualify", response=Bot, auth=SIGNED_IN)
+def disqualify_bot(
+    request: HttpRequest, slug: str, name: str, body: Disqualification
+) -> models.Bot:
+    """For organisers."""
+    season = managed_season(slug, request.user)
+    bot = access.find_bot(season, name, request.user)
+    rulings.disqualify(season, bot, user_of(request), **body.dict())
+    return _summary(season, bot)
+
+
+@router.post(f"{BOT}/reinstate", response=Bot, auth=SIGNED_IN)
+def reinstate_bot(request: HttpRequest, slug: str, name: str, body: Ruling) -> models.Bot:
+    """For organisers. The ladder's matches that were voided with it count again."""
+    season = managed_season(slug, request.user)
+    bot = access.find_bot(season, name, request.user)
+    rulings.reinstate(season, bot, user_of(request), reason=body.reason)
     return _summary(season, bot)
 
 

@@ -7,6 +7,7 @@ from ninja import Field, Schema, Status
 from ninja.pagination import paginate
 
 from bullring_referee.comparison import MARGIN, Verdict
+from bullring_site.accounts import throttle
 from bullring_site.api.auth import SIGNED_IN
 from bullring_site.api.routing import BOT, Input, Number, Paging, Routes
 from bullring_site.bots.access import confiding_bot
@@ -66,6 +67,7 @@ def start_comparison(
     """Of the two versions with these numbers. It is unrated, and under a quota (429)."""
     season = current_season(slug, request.user)
     bot = confiding_bot(season, name, request.user)
+    throttle.check(request, "challenge")
     return Status(201, comparisons.start(season, bot, body.new, body.old))
 
 

@@ -1,3 +1,109 @@
-from bullring_site.api.routing import Routes
+from datetime import datetime
+from typing import Literal
+
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest
+from django.utils.translation import gettext as _
+from ninja import Field, Schema, Status
+from ninja.pagination import paginate
+
+from bullring_site.api.auth import SIGNED_IN, user_of
+from bullring_site.api.routing import LEAGUE, Input, Paging, Routes
+from bullring_site.desk import models, running
+from bullring_site.jobs import models as jobs
+from bullring_site.jobs.workers import fleet
+from bullring_site.leagues.access import current_season, managed_season
 
 router = Routes(tags=["desk"])
+
+
+class Job(Schema):
+    id: int
+    kind: Literal["check", "match", "comparison"]
+    state: Literal["waiting", "running", "set_aside"]
+    match: int | None = Field(validation_alias="match_id")
+    bot: str | None = Field(None, validation_alias="version.bot.name", description="For a check.")
+    failures: int
+    worker: str | None = Field(description="The last to have claimed it.")
+    reason: str | None = Field(description="For its last failure.")
+
+
+class Worker(Schema):
+    name: str
+    runtimes: list[str]
+    runs_uploads: bool
+    isolation: str
+    seen_at: datetime
+
+
+class NewAnnouncement(Input):
+    text: str
+
+
+class Announcement(Schema):
+    id: int
+    at: datetime
+    text: str
+
+
+class Event(Schema):
+    at: datetime
+    actor: str = Field(validation_alias="actor.username")
+    action: str = Field(description="Later releases may add others.")
+    subject: str
+    detail: str
+
+
+@router.get(f"{LEAGUE}/jobs", response=list[Job], auth=SIGNED_IN)
+@paginate(Paging)
+def list_jobs(request: HttpRequest, slug: str) -> QuerySet[jobs.Job]:
+    """For organisers: the league's queue, with what is set aside first."""
+    league = managed_season(slug, request.user).league
+    return running.unfinished_jobs().filter(season__league=league)
+
+
+@router.post(LEAGUE + "/jobs/{int:id}/requeue", response={204: None}, auth=SIGNED_IN)
+def requeue_job(request: HttpRequest, slug: str, id: int) -> None:
+    """For organisers. A running job is taken from its worker."""
+    league = managed_season(slug, request.user).league
+    if (job := jobs.Job.objects.filter(season__league=league, pk=id).first()) is None:
+        raise Http404(_("This league has no such job."))
+    running.requeue(job, user_of(request))
+
+
+@router.get(f"{LEAGUE}/workers", response=list[Worker], auth=SIGNED_IN)
+@paginate(Paging)
+def list_workers(request: HttpRequest, slug: str) -> list[jobs.Worker]:
+    """For organisers: the slots that were heard from lately. All leagues share them."""
+    managed_season(slug, request.user)
+    return fleet().workers
+
+
+@router.get(f"{LEAGUE}/announcements", response=list[Announcement])
+@paginate(Paging)
+def list_announcements(request: HttpRequest, slug: str) -> QuerySet[models.Announcement]:
+    """The latest first."""
+    return current_season(slug, request.user).league.announcements.order_by("-pk")
+
+
+@router.post(f"{LEAGUE}/announcements", response={201: Announcement}, auth=SIGNED_IN)
+def announce(request: HttpRequest, slug: str, body: NewAnnouncement) -> Status[models.Announcement]:
+    """For organisers. It is plain text."""
+    league = managed_season(slug, request.user).league
+    return Status(201, running.announce(league, user_of(request), body.text))
+
+
+@router.delete(LEAGUE + "/announcements/{int:id}", response={204: None}, auth=SIGNED_IN)
+def remove_announcement(request: HttpRequest, slug: str, id: int) -> None:
+    """For organisers."""
+    found = managed_season(slug, request.user).league.announcements.filter(pk=id).first()
+    if found is None:
+        raise Http404(_("This league has no such announcement."))
+    running.withdraw(found, user_of(request))
+
+
+@router.get(f"{LEAGUE}/log", response=list[Event], auth=SIGNED_IN)
+@paginate(Paging)
+def list_events(request: HttpRequest, slug: str) -> QuerySet[models.Event]:
+    """For organisers: who did what, the latest first."""
+    return managed_season(slug, request.user).league.events.select_related("actor").order_by("-pk")

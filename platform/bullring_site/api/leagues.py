@@ -1,22 +1,36 @@
-from typing import Any
+from dataclasses import asdict
+from typing import Any, Literal
 
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
-from ninja import Field, Schema
+from django.utils.translation import gettext as _
+from ninja import Field, Schema, Status
 from ninja.pagination import paginate
 
 from bullring.engine import Rules
-from bullring_referee.limits import Limits
-from bullring_site.api.auth import SIGNED_IN
-from bullring_site.api.routing import LEAGUE, Input, Paging, Routes
+from bullring_referee.limits import MEGABYTE, Limits
+from bullring_site.accounts import throttle
+from bullring_site.api.auth import SIGNED_IN, user_of
+from bullring_site.api.routing import LEAGUE, Input, Number, Paging, Routes
+from bullring_site.desk import running
 from bullring_site.jobs import runtimes
-from bullring_site.leagues import services
-from bullring_site.leagues.access import current_season, listed_seasons, managed_season
+from bullring_site.leagues import services, terms
+from bullring_site.leagues.access import (
+    current_season,
+    listed_seasons,
+    managed_season,
+    may_create_leagues,
+    numbered_season,
+)
 from bullring_site.leagues.models import Season
 from bullring_site.ratings.models import Rating
 from bullring_site.ratings.standings import standings
 
 router = Routes(tags=["leagues"])
+
+Visibility = Literal["public", "unlisted", "private"]
 
 
 class Runtime(Schema):
@@ -28,24 +42,56 @@ class League(Schema):
     slug: str
     name: str
     url: str
+    visibility: Visibility
+    members_only: bool = Field(description="Whether only its members can enter bots.")
+    paused: bool
     season: int
     rules: Rules
     limits: Limits
     lenient: bool
     upload_bytes: int
+    uploads_a_day: int = Field(description="For each entrant: a contestant, or a team.")
+    bots_an_entrant: int
     runtimes: list[str] = Field(description="Those that it takes now.")
     allows_remote_bots: bool
-    comparisons_a_day: int = Field(description="For each owner.")
-    unrated_matches_a_day: int = Field(description="For each owner.")
+    comparisons_a_day: int = Field(description="For each entrant.")
+    unrated_matches_a_day: int = Field(description="For each entrant.")
 
 
-class LeagueChange(Input):
+class TermsChange(Input):
     """What is left out stays as it is."""
 
+    rules: Rules | None = Field(None, description="Fixed once the season has results.")
+    lenient: bool | None = Field(None, description="Fixed with the rules.")
+    limits: Limits | None = None
+    upload_bytes: int | None = Field(None, multiple_of=MEGABYTE, ge=0, lt=2**50)
+    uploads_a_day: int | None = None
+    bots_an_entrant: int | None = None
     runtimes: list[str] | None = Field(None, description="Empty for all that workers offer.")
     allows_remote_bots: bool | None = None
-    comparisons_a_day: int | None = Field(None, ge=0, le=services.MAX_QUOTA)
-    unrated_matches_a_day: int | None = Field(None, ge=0, le=services.MAX_QUOTA)
+    comparisons_a_day: int | None = None
+    unrated_matches_a_day: int | None = None
+
+    def wanted(self) -> dict[str, Any]:
+        values = self.dict(exclude_none=True, exclude={"rules", "limits", "upload_bytes", "preset"})
+        if self.upload_bytes is not None:
+            values["upload_mb"] = self.upload_bytes // MEGABYTE
+        values |= asdict(self.limits) if self.limits else {}
+        return values | (terms.of_rules(self.rules) if self.rules else {})
+
+
+class LeagueChange(TermsChange):
+    name: str | None = None
+    visibility: Visibility | None = None
+    members_only: bool | None = None
+    paused: bool | None = None
+
+
+class NewLeague(TermsChange):
+    name: str
+    preset: Literal["classic", "duel", "five_rounds", "course"] = "classic"
+    visibility: Visibility = "public"
+    members_only: bool = False
 
 
 class Standing(Schema):
@@ -96,6 +142,16 @@ def list_leagues(request: HttpRequest) -> list[dict[str, Any]]:
     return [_league(request, season, on_offer) for season in listed_seasons(request.user)]
 
 
+@router.post("/leagues", response={201: League}, auth=SIGNED_IN)
+def create_league(request: HttpRequest, body: NewLeague) -> Status[dict[str, Any]]:
+    """From a preset, but for what else is given. You become its organiser."""
+    if not may_create_leagues(request.user):
+        raise PermissionDenied(_("Ask an admin of the site to let you create leagues."))
+    throttle.check(request, "new_league")
+    season = services.found_league(user_of(request), **terms.preset(body.preset) | body.wanted())
+    return Status(201, _league(request, season))
+
+
 @router.get(LEAGUE, response=League)
 def get_league(request: HttpRequest, slug: str) -> dict[str, Any]:
     """With its current season's rules and limits."""
@@ -104,18 +160,22 @@ def get_league(request: HttpRequest, slug: str) -> dict[str, Any]:
 
 @router.patch(LEAGUE, response=League, auth=SIGNED_IN)
 def change_league(request: HttpRequest, slug: str, body: LeagueChange) -> dict[str, Any]:
-    """For admins."""
-    season = managed_season(slug, request.user)
-    now = {name: getattr(season, name) for name in LeagueChange.model_fields}
-    services.change_settings(season, **now | body.dict(exclude_none=True))
+    """For organisers."""
+    season, wanted = managed_season(slug, request.user), body.wanted()
+    with transaction.atomic():
+        if "paused" in wanted:
+            running.set_paused(season.league, user_of(request), paused=wanted.pop("paused"))
+        services.change_settings(season, user_of(request), **wanted)
     return _league(request, season)
 
 
 @router.get(f"{LEAGUE}/standings", response=list[Standing], url_name="standings")
 @paginate(Paging)
-def get_standings(request: HttpRequest, slug: str) -> QuerySet[Rating]:
-    """Each bot's active version in the current season, best first, once it has a result."""
-    return standings(current_season(slug, request.user))
+def get_standings(
+    request: HttpRequest, slug: str, season: Number | None = None
+) -> QuerySet[Rating]:
+    """The ladder of the current or another season: each active version that has a result."""
+    return standings(numbered_season(current_season(slug, request.user), season))
 
 
 def _league(
@@ -125,7 +185,12 @@ def _league(
         "slug": season.league.slug,
         "name": season.league.name,
         "url": request.build_absolute_uri(season.league.get_absolute_url()),
+        "visibility": season.league.visibility,
+        "members_only": season.league.members_only,
+        "paused": season.league.is_paused,
         "season": season.number,
+        "uploads_a_day": season.uploads_a_day,
+        "bots_an_entrant": season.bots_an_entrant,
         "rules": season.rules,
         "limits": season.limits,
         "lenient": season.lenient,

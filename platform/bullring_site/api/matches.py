@@ -2,6 +2,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.db.models import Prefetch, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
@@ -10,12 +11,30 @@ from ninja.pagination import paginate
 
 from bullring.replay import FaultKind
 from bullring_site import files
-from bullring_site.api.auth import SIGNED_IN
-from bullring_site.api.routing import BOT, LEAGUE, TEXT, Input, Paging, Routes, attachment, gives
-from bullring_site.bots import access, remote
-from bullring_site.leagues.access import current_season
+from bullring_site.accounts import throttle
+from bullring_site.api.auth import SIGNED_IN, user_of
+from bullring_site.api.routing import (
+    BOT,
+    LEAGUE,
+    TEXT,
+    Input,
+    Number,
+    Paging,
+    Routes,
+    attachment,
+    gives,
+)
+from bullring_site.bots import access
+from bullring_site.desk import rulings
+from bullring_site.leagues.access import (
+    current_season,
+    finals_for,
+    managed_season,
+    may_read,
+    numbered_season,
+)
 from bullring_site.leagues.models import Season
-from bullring_site.matches import models, replays
+from bullring_site.matches import challenges, models, replays
 from bullring_site.matches.faults import FirstFault, faulty_seats
 
 router = Routes(tags=["matches"])
@@ -41,8 +60,13 @@ class Seat(Schema):
 class Match(Schema):
     id: int
     url: str = Field(description="Its page, once it is done.")
-    state: Literal["waiting", "running", "done", "set_aside"]
+    state: Literal["waiting", "running", "done", "set_aside", "cancelled"]
     rated: bool = Field(validation_alias="is_rated")
+    season: int = Field(validation_alias="season.number")
+    finals: bool
+    voided: bool
+    pinned: bool = Field(validation_alias="is_pinned")
+    has_replay: bool = Field(description="False until it is done, and again once it is pruned.")
     games: int
     rounds: int
     finished_at: datetime | None
@@ -54,7 +78,23 @@ class Match(Schema):
 
     @staticmethod
     def resolve_state(match: models.Match) -> str:
-        return "done" if match.finished_at else match.job.state
+        if match.finished_at:
+            return "done"
+        # A match of the finals gets its job when its turn comes.
+        job = getattr(match, "job", None)
+        return job.state if job else "cancelled" if match.voided_at else "waiting"
+
+    @staticmethod
+    def resolve_finals(match: models.Match) -> bool:
+        return match.season.finals_of_id is not None
+
+    @staticmethod
+    def resolve_voided(match: models.Match) -> bool:
+        return match.voided_at is not None
+
+    @staticmethod
+    def resolve_has_replay(match: models.Match) -> bool:
+        return bool(match.replay)
 
 
 class Fault(Schema):
@@ -86,7 +126,16 @@ class _FaultPaging(Paging):
 
 
 class LineUp(Input):
-    opponents: list[str] = Field([], description="House bots. Seats left over are filled by lot.")
+    opponents: list[str] = Field([], description="House bots take any seats left over, by lot.")
+    version: Number | None = Field(None, description="By default its latest that was accepted.")
+
+
+class MatchChange(Input):
+    """What is left out stays as it is."""
+
+    voided: bool | None = None
+    pinned: bool | None = Field(None, description="A pinned match's replay is never pruned.")
+    reason: str = Field("", description="For the log.")
 
 
 @router.get(f"{BOT}/matches", response=list[Match])
@@ -94,18 +143,18 @@ class LineUp(Input):
 def list_bot_matches(request: HttpRequest, slug: str, name: str) -> QuerySet[models.Match]:
     """Those that are done, the latest first."""
     season = current_season(slug, request.user)
-    seats = access.find_bot(season, name).seats.values("match")
+    seats = access.find_bot(season, name, request.user).seats.values("match")
     return _matches(season).filter(pk__in=seats, finished_at__isnull=False)
 
 
 @router.post(f"{BOT}/matches", response={201: Match}, auth=SIGNED_IN)
 def ask_for_match(request: HttpRequest, slug: str, name: str, body: LineUp) -> Status[models.Match]:
-    """For a remote bot. The match is unrated, and under a quota (429)."""
+    """A challenge. It is unrated, and under a quota (429)."""
     season = current_season(slug, request.user)
     bot = access.confiding_bot(season, name, request.user)
-    return Status(
-        201, _matches(season).get(pk=remote.ask_for_match(season, bot, body.opponents).pk)
-    )
+    throttle.check(request, "challenge")
+    match = challenges.challenge(season, bot, user_of(request), body.opponents, body.version)
+    return Status(201, _matches(season).get(pk=match.pk))
 
 
 @router.get(f"{BOT}/faults", response=list[Fault], auth=SIGNED_IN)
@@ -119,14 +168,31 @@ def list_faults(request: HttpRequest, slug: str, name: str) -> QuerySet[models.S
 
 @router.get(f"{LEAGUE}/matches", response=list[Match])
 @paginate(Paging)
-def list_matches(request: HttpRequest, slug: str) -> QuerySet[models.Match]:
-    """Those that are done, the latest first."""
-    return _matches(current_season(slug, request.user)).filter(finished_at__isnull=False)
+def list_matches(
+    request: HttpRequest, slug: str, season: Number | None = None, finals: bool = False
+) -> QuerySet[models.Match]:
+    """Those that are done, the latest first: of the current or another season, or of its finals."""
+    found = numbered_season(current_season(slug, request.user), season)
+    stage = finals_for(found, request.user) if finals else found
+    return _matches(stage).exclude(finished_at=None) if stage else models.Match.objects.none()
 
 
 @router.get(_MATCH, response=Match)
 def get_match(request: HttpRequest, slug: str, id: int) -> models.Match:
     """In any state."""
+    return _find(request, slug, id)
+
+
+@router.patch(_MATCH, response=Match, auth=SIGNED_IN)
+def change_match(request: HttpRequest, slug: str, id: int, body: MatchChange) -> models.Match:
+    """For organisers."""
+    managed_season(slug, request.user)
+    match = _find(request, slug, id)
+    with transaction.atomic():
+        if body.voided is not None:
+            rulings.set_voided(match, user_of(request), voided=body.voided, reason=body.reason)
+        if body.pinned is not None:
+            rulings.set_pinned(match, user_of(request), pinned=body.pinned)
     return _find(request, slug, id)
 
 
@@ -156,8 +222,10 @@ def _matches(season: Season) -> QuerySet[models.Match]:
 
 
 def _find(request: HttpRequest, slug: str, pk: int) -> models.Match:
-    if match := _matches(current_season(slug, request.user)).filter(pk=pk).first():
-        return match
+    seasons = current_season(slug, request.user).league.seasons
+    season = seasons.filter(pk__in=models.Match.objects.filter(pk=pk).values("season")).first()
+    if season and may_read(season, request.user):
+        return _matches(season).get(pk=pk)
     raise Http404(_("This league has no match %(id)d.") % {"id": pk})
 
 
@@ -173,5 +241,5 @@ def _confided(request: HttpRequest, slug: str, pk: int, number: int) -> models.S
     if not 1 <= number <= len(seats):
         raise Http404(_("The seats are numbered 1 to %(count)d.") % {"count": len(seats)})
     if not seats[number - 1].bot.confides_in(request.user):
-        raise PermissionDenied(_("That is only for the bot's owner and the site's admins."))
+        raise PermissionDenied(_("That is only for the bot's owners and the league's organisers."))
     return seats[number - 1]

@@ -1,3 +1,169 @@
-from bullring_site.api.routing import Routes
+from datetime import datetime
+from typing import Annotated, Any, Literal
 
-router = Routes(tags=["members"])
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest
+from django.utils.translation import gettext as _
+from ninja import Field, Schema
+from ninja.pagination import paginate
+
+from bullring_site.api.auth import SIGNED_IN, user_of
+from bullring_site.api.routing import LEAGUE, Input, Paging, Routes, sent_file, takes_a_file
+from bullring_site.leagues import models
+from bullring_site.leagues.access import managed_season
+from bullring_site.roster import columns, importing, invitations, members, passwords, reading
+from bullring_site.roster.views.joining import guess
+
+router = Routes(tags=["members"], auth=SIGNED_IN)
+
+_MEMBER = LEAGUE + "/members/{username}"
+_CODE = LEAGUE + "/codes/{role}"
+Role = Literal["organiser", "contestant", "spectator"]
+CodeRole = Literal["contestant", "spectator"]
+
+
+class Membership(Schema):
+    league: str = Field(validation_alias="league.slug")
+    role: Role
+
+
+class Member(Schema):
+    username: str = Field(validation_alias="user.username")
+    role: Role
+    team: str | None
+    full_name: str
+    student_id: str
+    joined_at: datetime
+
+    @staticmethod
+    def resolve_team(member: models.Member) -> str | None:
+        return member.team.name if member.team else None
+
+
+class MemberChange(Input):
+    """What is left out stays as it is. A new member is a contestant."""
+
+    role: Role | None = None
+    team: str | None = Field(None, description="Made if need be. Empty for none.")
+    full_name: str | None = None
+    student_id: str | None = None
+
+
+class Code(Input):
+    code: str
+
+
+class JoinCode(Schema):
+    role: CodeRole
+    code: str
+    url: str
+
+    @staticmethod
+    def resolve_url(code: models.JoinCode, context: Any) -> str:
+        return str(context["request"].build_absolute_uri(code.get_absolute_url()))
+
+
+class RosterLine(Schema):
+    row: int
+    values: dict[str, str] = Field(description="By the kind of column.")
+    outcome: Literal["create", "add", "update", "skip"]
+    username: str
+    problem: str
+    code: str = Field(description="A new account's password code. It is shown only this once.")
+
+
+class Roster(Schema):
+    columns: list[str] = Field(description="The kind of each column. Empty for one left out.")
+    lines: list[RosterLine]
+
+
+@router.post("/join", response=Membership)
+def join_league(request: HttpRequest, body: Code) -> models.Member:
+    """With a join code. A member keeps their role."""
+    return members.join(guess(request, members.find_code, body.code), user_of(request))
+
+
+@router.get(f"{LEAGUE}/members", response=list[Member])
+@paginate(Paging)
+def list_members(request: HttpRequest, slug: str) -> QuerySet[models.Member]:
+    """For organisers, like the routes below."""
+    return members.of(managed_season(slug, request.user).league)
+
+
+@router.put(_MEMBER, response=Member)
+def put_member(request: HttpRequest, slug: str, username: str, body: MemberChange) -> models.Member:
+    """Add the account to the league, or change the member."""
+    league = managed_season(slug, request.user).league
+    return members.put(league, user_of(request), username, **body.dict(exclude_none=True))
+
+
+@router.delete(_MEMBER, response={204: None})
+def remove_member(request: HttpRequest, slug: str, username: str) -> None:
+    """Their bots are retired."""
+    members.remove(_find(request, slug, username), user_of(request))
+
+
+@router.post(f"{_MEMBER}/password-code", response=Code)
+def reset_password(request: HttpRequest, slug: str, username: str) -> Code:
+    """Only for an account that this league's roster created, and that has no role elsewhere."""
+    return Code(code=passwords.reset(_find(request, slug, username), user_of(request)))
+
+
+@router.get(f"{LEAGUE}/codes", response=list[JoinCode])
+@paginate(Paging)
+def list_codes(request: HttpRequest, slug: str) -> QuerySet[models.JoinCode]:
+    """The join codes that work."""
+    return managed_season(slug, request.user).league.codes.order_by("role")
+
+
+@router.post(_CODE, response=JoinCode)
+def make_code(request: HttpRequest, slug: str, role: CodeRole) -> models.JoinCode | None:
+    """It replaces the one for this role."""
+    league = managed_season(slug, request.user).league
+    return members.set_code(league, user_of(request), role, is_on=True)
+
+
+@router.delete(_CODE, response={204: None})
+def remove_code(request: HttpRequest, slug: str, role: CodeRole) -> None:
+    """Those who have joined stay."""
+    league = managed_season(slug, request.user).league
+    members.set_code(league, user_of(request), role, is_on=False)
+
+
+@router.post(f"{LEAGUE}/roster", response=Roster, openapi_extra=takes_a_file("CSV or .xlsx."))
+def import_roster(
+    request: HttpRequest,
+    slug: str,
+    preview: bool = True,
+    mail: bool = False,
+    encoding: Literal["utf-8", "cp1251", "cp1252"] | None = None,
+    kinds: Annotated[str, Field(max_length=1000)] = "",
+) -> dict[str, Any]:
+    """Nothing changes unless `preview` is false.
+
+    `kinds` overrules the guess at the columns, as in `full_name,,email`.
+    """
+    league = managed_season(slug, request.user).league
+    table = reading.read_table(sent_file(request, reading.MAX_BYTES)[1], encoding or "")
+    chosen = kinds.split(",") if kinds else columns.guess(table)
+    if not set(chosen) <= {"", *columns.KINDS}:
+        raise ValidationError(
+            {"kinds": _("The kinds are: %(names)s.") % {"names": ", ".join(columns.KINDS)}}
+        )
+    if mail and not settings.HAS_MAIL:
+        raise ValidationError({"mail": _("This site sends no mail.")})
+    if preview:
+        return {"columns": chosen, "lines": importing.preview(league, table, chosen)}
+    lines = importing.carry_out(league, user_of(request), table, chosen)
+    if mail:
+        invitations.send(request, league, lines)
+    return {"columns": chosen, "lines": lines}
+
+
+def _find(request: HttpRequest, slug: str, username: str) -> models.Member:
+    found = members.of(managed_season(slug, request.user).league)
+    if username.isprintable() and (member := found.filter(user__username__iexact=username).first()):
+        return member
+    raise Http404(_("This league has no such member."))

@@ -2,12 +2,19 @@
 
 from typing import Annotated, Any
 
-from django.http import HttpResponse
+from django.core.exceptions import ValidationError
+from django.core.files.uploadhandler import TemporaryFileUploadHandler
+from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
 from ninja import Field, Router, Schema
 from ninja.constants import NOT_SET
+from ninja.errors import HttpError
 from ninja.pagination import LimitOffsetPagination
 from pydantic import ConfigDict
+
+from bullring_referee.text import megabytes
+from bullring_site.files import is_too_big
 
 LEAGUE = "/leagues/{slug:slug}"
 BOT = LEAGUE + "/bots/{name}"
@@ -20,7 +27,7 @@ Number = Annotated[int, Field(ge=1, lt=2**31)]
 class Input(Schema):
     """A misspelt field is refused, or it would seem to have been obeyed."""
 
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
 
 class Paging(LimitOffsetPagination):
@@ -60,3 +67,22 @@ def attachment(content: bytes, content_type: str, name: str) -> HttpResponse:
     return HttpResponse(
         content, content_type=content_type, headers={"Content-Disposition": disposition}
     )
+
+
+def takes_a_file(description: str) -> dict[str, Any]:
+    """The `openapi_extra` of a route that calls `sent_file`."""
+    file = {"type": "string", "format": "binary", "description": description}
+    form = {"type": "object", "properties": {"file": file}, "required": ["file"]}
+    return {"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": form}}}}
+
+
+def sent_file(request: HttpRequest, limit: int) -> tuple[str, bytes]:
+    """Its name and content. The body is read here, not by a parameter, to judge its size first."""
+    if is_too_big(request, limit):
+        problem = _("The file is over the limit of %(limit)s.")
+        raise HttpError(413, problem % {"limit": megabytes(limit)})
+    request.upload_handlers = [TemporaryFileUploadHandler(request)]
+    files = request.FILES.getlist("file")
+    if len(files) != 1:
+        raise ValidationError(_("Send one file, as the field `file` of multipart/form-data."))
+    return files[0].name or "", files[0].read()

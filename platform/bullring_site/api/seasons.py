@@ -1,3 +1,150 @@
-from bullring_site.api.routing import Routes
+from datetime import datetime
+from typing import Any, Literal
+
+from django.http import Http404, HttpRequest
+from django.utils.translation import gettext as _
+from ninja import Field, Schema, Status
+from ninja.pagination import paginate
+from pydantic import AwareDatetime
+
+from bullring_site.api.auth import SIGNED_IN, user_of
+from bullring_site.api.leagues import Standing, TermsChange
+from bullring_site.api.routing import LEAGUE, Input, Number, Paging, Routes
+from bullring_site.leagues import models
+from bullring_site.leagues.access import current_season, finals_for, managed_season, numbered_season
+from bullring_site.ratings.standings import listed
+from bullring_site.seasons import course, finals
 
 router = Routes(tags=["seasons"])
+
+RankBy = Literal["rating", "mean_place"]
+
+
+class Season(Schema):
+    number: int
+    phase: course.Phase
+    deadline: datetime | None
+    archived_at: datetime | None
+
+
+class Deadline(Input):
+    deadline: AwareDatetime | None = Field(description="Null removes it.")
+
+
+class NextSeason(TermsChange):
+    keep_bots: bool = Field(True, description="Whether last season's bots are entered again.")
+
+
+class NewFinals(Input):
+    games: Number = Field(description="For each bot. It is rounded up, to seat all evenly.")
+    rank_by: RankBy = "rating"
+    hidden: bool = True
+
+
+class Estimate(Schema):
+    games_each: int
+    matches: int
+    slots: int
+    seconds: float = Field(description="If they have all the slots, or one where there is none.")
+
+
+class FinalStanding(Standing):
+    place_margin: float | None = Field(description="Half of the mean place's 95% interval.")
+
+
+class Finals(Schema):
+    url: str
+    rank_by: RankBy
+    games_each: int
+    matches: int
+    matches_played: int
+    finished_at: datetime | None
+    published_at: datetime | None
+    standings: list[FinalStanding] = Field(description="Best first. Yardsticks have no rank.")
+
+
+@router.get(f"{LEAGUE}/seasons", response=list[Season])
+@paginate(Paging)
+def list_seasons(request: HttpRequest, slug: str) -> list[dict[str, Any]]:
+    """The current one first."""
+    seasons = current_season(slug, request.user).league.seasons.filter(finals_of=None)
+    return [_season(request, season) for season in seasons.order_by("-number")]
+
+
+@router.post(f"{LEAGUE}/seasons", response={201: Season}, auth=SIGNED_IN)
+def start_season(request: HttpRequest, slug: str, body: NextSeason) -> Status[dict[str, Any]]:
+    """For organisers, once the current one is archived."""
+    season = course.start_next(
+        managed_season(slug, request.user), user_of(request), **body.wanted()
+    )
+    return Status(201, _season(request, season))
+
+
+@router.put(f"{LEAGUE}/deadline", response=Season, auth=SIGNED_IN)
+def set_deadline(request: HttpRequest, slug: str, body: Deadline) -> dict[str, Any]:
+    """For organisers. The present time freezes the season at once."""
+    season = managed_season(slug, request.user)
+    course.set_deadline(season, user_of(request), body.deadline)
+    return _season(request, season)
+
+
+@router.post(f"{LEAGUE}/archive", response=Season, auth=SIGNED_IN)
+def archive_season(request: HttpRequest, slug: str) -> dict[str, Any]:
+    """For organisers. It cannot be undone."""
+    season = managed_season(slug, request.user)
+    course.archive(season, user_of(request))
+    return _season(request, season)
+
+
+@router.get(f"{LEAGUE}/finals", response=Finals)
+def get_finals(request: HttpRequest, slug: str, season: Number | None = None) -> dict[str, Any]:
+    """Of the current or another season. Hidden ones are not found, except by organisers."""
+    found = finals_for(numbered_season(current_season(slug, request.user), season), request.user)
+    if found is None:
+        raise Http404(_("This season has no finals."))
+    played, matches = finals.progress(found)
+    return {
+        "url": request.build_absolute_uri(found.get_absolute_url()),
+        "rank_by": found.rank_by,
+        "games_each": found.games_each,
+        "matches": matches,
+        "matches_played": played,
+        "finished_at": found.finished_at,
+        "published_at": found.published_at,
+        "standings": [entry.rating for entry in listed(found) if hasattr(entry, "rating")],
+    }
+
+
+@router.get(f"{LEAGUE}/finals/estimate", response=Estimate, auth=SIGNED_IN)
+def estimate_finals(request: HttpRequest, slug: str, games: Number) -> finals.Plan:
+    """For organisers."""
+    return finals.plan(managed_season(slug, request.user), games)
+
+
+@router.post(f"{LEAGUE}/finals", response={201: Finals}, auth=SIGNED_IN)
+def start_finals(request: HttpRequest, slug: str, body: NewFinals) -> Status[dict[str, Any]]:
+    """For organisers, once the deadline has passed."""
+    finals.start(managed_season(slug, request.user), user_of(request), **body.dict())
+    return Status(201, get_finals(request, slug))
+
+
+@router.post(f"{LEAGUE}/finals/publish", response=Finals, auth=SIGNED_IN)
+def publish_finals(request: HttpRequest, slug: str) -> dict[str, Any]:
+    """For organisers, once they are finished."""
+    finals.publish(managed_season(slug, request.user), user_of(request))
+    return get_finals(request, slug)
+
+
+@router.delete(f"{LEAGUE}/finals", response={204: None}, auth=SIGNED_IN)
+def cancel_finals(request: HttpRequest, slug: str) -> None:
+    """For organisers, unless they are finished and published."""
+    finals.cancel(managed_season(slug, request.user), user_of(request))
+
+
+def _season(request: HttpRequest, season: models.Season) -> dict[str, Any]:
+    return {
+        "number": season.number,
+        "phase": course.phase(season, finals_for(season, request.user)),
+        "deadline": season.deadline,
+        "archived_at": season.archived_at,
+    }

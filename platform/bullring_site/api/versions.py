@@ -1,18 +1,24 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from django.core.exceptions import ValidationError
-from django.core.files.uploadhandler import TemporaryFileUploadHandler
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.utils.translation import gettext as _
 from ninja import Field, Schema, Status
-from ninja.errors import HttpError
 from ninja.pagination import paginate
 
 from bullring_site import files
+from bullring_site.accounts import throttle
 from bullring_site.api.auth import SIGNED_IN, user_of
-from bullring_site.api.routing import BOT, TEXT, Paging, Routes, attachment, gives
+from bullring_site.api.routing import (
+    BOT,
+    TEXT,
+    Paging,
+    Routes,
+    attachment,
+    gives,
+    sent_file,
+    takes_a_file,
+)
 from bullring_site.bots import access, checks, choices, models, notices, uploads
 from bullring_site.leagues.access import current_season
 from bullring_site.leagues.models import Season
@@ -20,9 +26,7 @@ from bullring_site.leagues.models import Season
 router = Routes(tags=["versions"])
 
 _VERSION = BOT + "/versions/{int:number}"
-_FILE = {"type": "string", "format": "binary", "description": "A .py, .zip or .tar.gz file."}
-_FORM = {"type": "object", "properties": {"file": _FILE}, "required": ["file"]}
-_UPLOAD = {"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _FORM}}}}
+_UPLOAD = takes_a_file("A .py, .zip or .tar.gz file.")
 
 
 class Rating(Schema):
@@ -53,9 +57,10 @@ class Version(Schema):
         description="While it is `checking`. It is `held` if no running worker can check it."
     )
     problem: str | None = Field(
-        description="Why it was not accepted, or is held. Null but for its owner and admins."
+        description="Why it was not accepted, or is held. Null but for its owners and organisers."
     )
     active: bool
+    late: bool = Field(description="Whether it came after the deadline, and so is for practice.")
     benched: Benched | None
     rating: Rating | None
 
@@ -77,6 +82,11 @@ class Version(Schema):
         return bool(entry and entry.is_active)
 
     @staticmethod
+    def resolve_late(version: models.Version) -> bool:
+        entry = access.entry_of(version)
+        return bool(entry and entry.late_at and not entry.is_active)
+
+    @staticmethod
     def resolve_benched(version: models.Version) -> dict[str, str] | None:
         if (entry := access.entry_of(version)) and entry.benched:
             return {"reason": entry.benched, "detail": notices.why_benched(entry)}
@@ -92,22 +102,21 @@ class Version(Schema):
 def list_versions(request: HttpRequest, slug: str, name: str) -> QuerySet[models.Version]:
     """The latest first."""
     season = current_season(slug, request.user)
-    return access.history(season, access.find_bot(season, name))
+    return access.history(season, access.find_bot(season, name, request.user))
 
 
 @router.post(f"{BOT}/versions", response={201: Version}, auth=SIGNED_IN, openapi_extra=_UPLOAD)
-def upload_version(request: HttpRequest, slug: str, name: str) -> Status[models.Version]:
-    """It makes the bot if need be. The same files again are the same version."""
+def upload_version(
+    request: HttpRequest, slug: str, name: str, baseline: uploads.Baseline | None = None
+) -> Status[models.Version]:
+    """It makes the bot if need be. The same files again are the same version.
+
+    An organiser's first upload to a bot can make it a `baseline`.
+    """
     season = current_season(slug, request.user)
-    # The body is read here, not by a parameter, so that its size is judged first.
-    if uploads.is_too_big(request, season):
-        raise HttpError(413, uploads.too_big(season))
-    request.upload_handlers = [TemporaryFileUploadHandler(request)]
-    files_sent = request.FILES.getlist("file")
-    if len(files_sent) != 1:
-        raise ValidationError(_("Send one file, as the field `file` of multipart/form-data."))
-    file = files_sent[0]
-    version = uploads.upload(season, user_of(request), name, file.name or "", file.read())
+    throttle.check(request, "upload")
+    file = sent_file(request, season.upload_bytes)
+    version = uploads.upload(season, user_of(request), name, *file, baseline)
     return Status(201, access.find_version(season, version.bot, version.number))
 
 
@@ -115,7 +124,7 @@ def upload_version(request: HttpRequest, slug: str, name: str) -> Status[models.
 def get_version(request: HttpRequest, slug: str, name: str, number: int) -> models.Version:
     """Ask again until its `state` is no longer `checking` to follow its check."""
     season = current_season(slug, request.user)
-    return access.find_version(season, access.find_bot(season, name), number)
+    return access.find_version(season, access.find_bot(season, name, request.user), number)
 
 
 @router.post(f"{_VERSION}/activate", response=Version, auth=SIGNED_IN)

@@ -9,13 +9,18 @@ from django.utils.translation import gettext as _
 
 from bullring_site import files
 from bullring_site.bots.models import Bot, Entry, Version
-from bullring_site.leagues.access import Visitor
+from bullring_site.leagues.access import Visitor, organises
 from bullring_site.leagues.models import Season
 
 
-def find_bot(season: Season, name: str) -> Bot:
+def shown_bots(season: Season, visitor: Visitor) -> QuerySet[Bot]:
+    bots = season.league.bots.all()
+    return bots if organises(visitor, season.league) else bots.filter(is_secret=False)
+
+
+def find_bot(season: Season, name: str, visitor: Visitor) -> Bot:
     """Raises Http404."""
-    bots = season.league.bots.select_related("owner")
+    bots = shown_bots(season, visitor).select_related("owner")
     # PostgreSQL cannot even be asked about a NUL.
     if name.isprintable() and (bot := bots.filter(name__iexact=name).first()):
         return bot
@@ -24,9 +29,9 @@ def find_bot(season: Season, name: str) -> Bot:
 
 def confiding_bot(season: Season, name: str, visitor: Visitor) -> Bot:
     """Raises Http404, or PermissionDenied unless the bot confides in the visitor."""
-    bot = find_bot(season, name)
+    bot = find_bot(season, name, visitor)
     if not bot.confides_in(visitor):
-        raise PermissionDenied(_("That is only for the bot's owner and the site's admins."))
+        raise PermissionDenied(_("That is only for the bot's owners and the league's organisers."))
     return bot
 
 
@@ -63,5 +68,5 @@ def find_version(season: Season, bot: Bot, number: int) -> Version:
 def zip_of(version: Version) -> bytes:
     """Raises Http404."""
     if not version.bundle:
-        raise Http404(_("A remote bot has no files here."))
+        raise Http404(_("This version has no files here."))
     return files.read(version.bundle)

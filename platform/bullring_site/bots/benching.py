@@ -1,4 +1,7 @@
-"""Taking a version off the ladder because it spoils matches. Callers hold a transaction."""
+"""Taking a version off the ladder because it spoils matches. Callers hold the season's lock.
+
+Finals bench nobody: their matches are fixed beforehand.
+"""
 
 import logging
 from collections import defaultdict
@@ -33,6 +36,8 @@ class _Loss(NamedTuple):
 
 def judge_faults(match: Match, seats: list[Seat]) -> None:
     """After a rated match has been counted."""
+    if match.season.finals_of_id:
+        return
     for seat in seats:
         if _failed(seat.forfeits, match.games) and _keeps_failing(seat.entry):
             _bench(seat.entry, Entry.Benched.FAULTS)
@@ -40,7 +45,8 @@ def judge_faults(match: Match, seats: list[Seat]) -> None:
 
 def judge_loss(match: Match) -> None:
     """After an attempt at a rated match has been lost."""
-    match.season.lock()
+    if match.season.finals_of_id:
+        return
     for entry in Entry.objects.filter(seats__match=match, bot__owner__isnull=False).distinct():
         trios = combinations(_losses(entry), LOST_ATTEMPTS)
         if entry.benched != Entry.Benched.REVIEW and any(map(_point_to_it_alone, trios)):

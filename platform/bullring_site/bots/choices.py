@@ -6,23 +6,28 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from bullring_site.accounts.models import User
-from bullring_site.bots import versions
+from bullring_site.bots import quotas, versions
 from bullring_site.bots.models import Bot, Entry, Version
+from bullring_site.desk.log import record
+from bullring_site.desk.models import Action
 from bullring_site.jobs import runtimes
+from bullring_site.leagues.access import organises
 from bullring_site.leagues.models import Season
+from bullring_site.roster import members
 
 
 @transaction.atomic
 def activate(season: Season, version: Version, user: User) -> None:
-    """Roll back or forward to it, or take it off the bench. A review takes an admin to end."""
-    season.lock()
-    _check_is_uploaded(version.bot)
+    """Roll back or forward to it, or take it off the bench. Only an organiser ends a review."""
+    _begin(season, version.bot, user)
+    quotas.check_room_for(season, version.bot)
     if version.state != Version.State.ACCEPTED:
         problem = _("Version %(number)d has not passed its check, so it cannot play.")
         raise ValidationError(problem % {"number": version.number})
     if problem := runtimes.refusal(season, version.runtime):
         raise ValidationError(problem)
-    if user.is_admin:
+    if organises(user, season.league):
+        record(season.league, user, Action.VERSION_ACTIVATED, version)
         under_review = season.entries.filter(version=version, benched=Entry.Benched.REVIEW)
         under_review.update(benched="", judged_since=timezone.now())
     check_not_under_review(season, version)
@@ -30,10 +35,13 @@ def activate(season: Season, version: Version, user: User) -> None:
 
 
 @transaction.atomic
-def set_retired(season: Season, bot: Bot, *, retired: bool) -> None:
+def set_retired(season: Season, bot: Bot, user: User, *, retired: bool) -> None:
     """A retired bot leaves the leaderboard and gets no new matches. Its results stay."""
-    season.lock()
-    _check_is_uploaded(bot)
+    _begin(season, bot, user)
+    if not retired:
+        quotas.check_room_for(season, bot)
+    if organises(user, season.league):
+        record(season.league, user, Action.BOT_RETIRED if retired else Action.BOT_UNRETIRED, bot)
     bot.retired_at = timezone.now() if retired else None
     bot.save(update_fields=["retired_at"])
     versions.settle(season, bot)
@@ -44,11 +52,17 @@ def check_not_under_review(season: Season, version: Version) -> None:
     reviewed = season.entries.filter(benched=Entry.Benched.REVIEW, bot__owner=version.bot.owner_id)
     if reviewed.filter(version__digest=version.digest).exists():
         raise ValidationError(
-            _("These files are benched for review. Only an admin can bring them back.")
+            _("These files are benched for review. Only an organiser can bring them back.")
         )
 
 
-def _check_is_uploaded(bot: Bot) -> None:
+def _begin(season: Season, bot: Bot, user: User) -> None:
+    members.check_may_enter(season.league, user)
+    season.lock_unless_archived()
+    if season.is_frozen and not organises(user, season.league):
+        raise ValidationError(_("The deadline has passed, so which version plays is fixed."))
+    if bot.disqualified_at:
+        raise ValidationError(_("That bot is disqualified. Ask the league's organisers."))
     if bot.is_house:
         raise ValidationError(_("The house bots come with the release, and cannot be changed."))
     if bot.is_remote:

@@ -1,6 +1,7 @@
 """The house bots, as ordinary bots of each league."""
 
 from django.db import transaction
+from django.utils import timezone
 
 from bullring_referee import house
 from bullring_site.bots import versions
@@ -25,4 +26,6 @@ def sync_house_bots(season: Season) -> None:
             if digests.get(name) != bundle.digest:
                 bot, _ = Bot.objects.get_or_create(league=season.league, name=name)
                 file = versions.store_bundle(bundle, files)
-                versions.accept(season, versions.record_upload(bot, bundle, file))
+                versions.accept(
+                    season, versions.record_upload(season, bot, bundle, file, timezone.now())
+                )

@@ -1,3 +1,5 @@
+from collections.abc import Mapping
+
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.db import models
@@ -27,9 +29,11 @@ class Bot(models.Model):
     is_baseline = models.BooleanField(default=False)
     """An organiser's yardstick, which no limit on entrants binds."""
     is_secret = models.BooleanField(default=False)
-    """A baseline that only organisers see. It keeps off the ladder, and plays in the finals."""
+    """A baseline that only organisers see until finals are published. It keeps off the ladder."""
     retired_at = models.DateTimeField(null=True)
     disqualified_at = models.DateTimeField(null=True)
+    is_voided = models.BooleanField(default=False)
+    """Whether its matches were voided as it was disqualified. They bear the same time."""
 
     class Meta:
         constraints = [models.UniqueConstraint("league", Lower("name"), name="bot_name")]
@@ -44,6 +48,16 @@ class Bot(models.Model):
     def is_house(self) -> bool:
         # By name, so that no upload can ever come to run unsandboxed by losing its owner.
         return self.name.startswith(HOUSE_PREFIX)
+
+    @property
+    def is_yardstick(self) -> bool:
+        return self.is_house or self.is_baseline
+
+    def entrant(self, teams: Mapping[int, int]) -> int | None:
+        """What bots that must not share a table have in common. Give it `teams_in`."""
+        if self.is_baseline or self.owner_id is None:
+            return None
+        return teams.get(self.owner_id, self.owner_id)
 
     def confides_in(self, visitor: User | AnonymousUser) -> bool:
         """Whether the visitor may manage it, and read its files, logs and notes."""
@@ -81,6 +95,7 @@ class Version(models.Model):
     digest = models.CharField(max_length=64, db_index=True)
     bundle = models.FileField(max_length=200)
     runtime = models.CharField(max_length=64, blank=True, default=DEFAULT_RUNTIME)
+    created_at = models.DateTimeField(default=timezone.now)
     uploaded_at = models.DateTimeField()
     """The latest time that these files were uploaded."""
 
@@ -119,8 +134,10 @@ class Entry(models.Model):
     version = models.ForeignKey(Version, models.CASCADE, related_name="entries")
     is_active = models.BooleanField(default=False)
     """Whether this is the bot's version on the leaderboard."""
-    chosen_at = models.DateTimeField(default=timezone.now)
+    chosen_at = models.DateTimeField(null=True)
     """When it was last uploaded or rolled back to. Only a bot's latest choice can be active."""
+    late_at = models.DateTimeField(null=True)
+    """When it was last uploaded after the deadline. That counts only if the deadline moves."""
     benched = models.CharField(max_length=16, choices=Benched, blank=True)
     judged_since = models.DateTimeField(default=timezone.now)
     """What went wrong before this does not count towards benching it."""

@@ -7,7 +7,9 @@ from django.utils.translation import gettext as _
 
 from bullring_site.accounts.models import User
 from bullring_site.bots.models import MAX_NAME_LENGTH, Bot
+from bullring_site.leagues.access import organises
 from bullring_site.leagues.models import Season
+from bullring_site.leagues.positions import entrant
 
 
 def check_name(name: str) -> None:
@@ -23,12 +25,18 @@ def check_name(name: str) -> None:
 
 
 def own_bot(season: Season, owner: User, name: str, *, is_remote: bool = False) -> Bot:
-    """Made if need be. The caller holds the season's lock."""
+    """Made if need be, or a teammate's. The caller holds the season's lock."""
     bot, _created = season.league.bots.get_or_create(
         name__iexact=name, defaults={"name": name, "owner": owner, "is_remote": is_remote}
     )
-    if bot.owner_id != owner.pk:
+    if bot.is_baseline:
+        is_own = organises(owner, season.league)
+    else:
+        is_own = bot.owner_id in entrant(season.league_id, owner.pk)
+    if not is_own:
         problem = _("Somebody else has a bot of that name in this league. Pick another.")
+    elif bot.disqualified_at:
+        problem = _("That bot is disqualified. Ask the league's organisers.")
     elif bot.is_remote and not is_remote:
         problem = _("Your bot of that name is a remote one. Pick another name.")
     elif is_remote and not bot.is_remote:

@@ -22,7 +22,7 @@ def why_benched(entry: Entry) -> str:
     if entry.benched == Entry.Benched.REVIEW:
         return _(
             "Workers were lost in %(lost)d of its matches, each with different opponents. That "
-            "may be chance, and cost it no rating. To get back, ask an admin to make it active "
+            "may be chance, and cost it no rating. To get back, ask an organiser to make it active "
             "again, or upload or roll back to another version."
         ) % {"lost": LOST_ATTEMPTS}
     return ""

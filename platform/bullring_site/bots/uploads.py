@@ -1,49 +1,76 @@
 """From a contestant's file to a version that waits for its check."""
 
-from django.core.exceptions import ValidationError
+from typing import Literal
+
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
-from django.http import HttpRequest
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from bullring_referee.bundles import Bundle, BundleError, read_upload
 from bullring_referee.text import megabytes
 from bullring_site.accounts.models import User
-from bullring_site.bots import choices, names, versions
-from bullring_site.bots.models import Version
+from bullring_site.bots import choices, names, quotas, versions
+from bullring_site.bots.models import Bot, Version
+from bullring_site.desk.log import record
+from bullring_site.desk.models import Action
 from bullring_site.files import drafts
 from bullring_site.jobs import runtimes
 from bullring_site.jobs.queue import queue_check
+from bullring_site.leagues.access import organises
 from bullring_site.leagues.models import Season
+from bullring_site.roster import members
 
-_FORM_BYTES = 16 * 1024
-"""Room for all of a request that is not the file."""
+Baseline = Literal["open", "secret"]
 
 
-def upload(season: Season, owner: User, name: str, file_name: str, data: bytes) -> Version:
+def upload(
+    season: Season,
+    owner: User,
+    name: str,
+    file_name: str,
+    data: bytes,
+    baseline: Baseline | None = None,
+) -> Version:
     """Add a version to the owner's bot of this name, making the bot if need be.
 
     Files that the bot already has are that version again: it becomes active if it was accepted,
-    and is otherwise checked once more. Raises ValidationError, mostly about `name` or `file`.
+    and is otherwise checked once more. Raises ValidationError, mostly about `name` or `file`, and
+    PermissionDenied.
     """
+    received = timezone.now()
+    members.check_may_enter(season.league, owner)
     names.check_name(name)
     bundle = _read(file_name, data, season)
     with drafts() as files:
         file = versions.store_bundle(bundle, files)
         with transaction.atomic():
-            season.lock()
-            version = versions.record_upload(names.own_bot(season, owner, name), bundle, file)
+            season.lock_unless_archived()
+            members.enrol(season.league, owner)
+            bot = names.own_bot(season, owner, name)
+            if baseline:
+                _make_baseline(bot, owner, is_secret=baseline == "secret")
+            quotas.check_room_for(season, bot)
+            quotas.check_uploads(season, bot, bundle.digest)
+            version = versions.record_upload(season, bot, bundle, file, received)
             choices.check_not_under_review(season, version)
             if version.state == Version.State.ACCEPTED:
                 versions.accept(season, version)
             else:
                 queue_check(season, version)
+            if bot.is_baseline:
+                record(season.league, owner, Action.BASELINE_UPLOADED, version)
     return version
 
 
-def is_too_big(request: HttpRequest, season: Season) -> bool:
-    """Known before any of the body is read."""
-    size = request.META.get("CONTENT_LENGTH", "")
-    return size.isdecimal() and int(size) > season.upload_bytes + _FORM_BYTES
+def _make_baseline(bot: Bot, actor: User, *, is_secret: bool) -> None:
+    if not organises(actor, bot.league):
+        raise PermissionDenied(_("That is only for the league's organisers."))
+    if (bot.is_baseline, bot.is_secret) != (True, is_secret) and bot.versions.exists():
+        problem = _("A bot stays the kind that its first upload made it. Pick another name.")
+        raise ValidationError({"name": problem})
+    bot.is_baseline, bot.is_secret = True, is_secret
+    bot.save(update_fields=["is_baseline", "is_secret"])
 
 
 def too_big(season: Season) -> str:

@@ -13,18 +13,27 @@ from bullring_site.leagues.models import Season
 
 def store_bundle(bundle: Bundle, files: Drafts) -> str:
     """The name of its file, which all versions with its digest share."""
-    stored = Version.objects.filter(digest=bundle.digest).values_list("bundle", flat=True).first()
-    return stored or files.save(f"bundles/{bundle.digest}.zip", bundle.to_zip())
+    return stored_file(bundle.digest) or files.save(f"bundles/{bundle.digest}.zip", bundle.to_zip())
 
 
-def record_upload(bot: Bot, bundle: Bundle, file: str) -> Version:
+def stored_file(digest: str) -> str | None:
+    having = Version.objects.filter(digest=digest).exclude(bundle="")
+    return having.values_list("bundle", flat=True).first()
+
+
+def record_upload(season: Season, bot: Bot, bundle: Bundle, file: str, at: datetime) -> Version:
     """The bot's version with this digest, which is new only if the digest is."""
     version = bot.versions.filter(digest=bundle.digest).first()
     if version is None:
         last = bot.versions.aggregate(last=Max("number", default=0))["last"]
         version = Version(bot=bot, number=last + 1, digest=bundle.digest, bundle=file)
         version.runtime = bundle.manifest.runtime
-    version.uploaded_at = timezone.now()
+    unjudged = version.pk and version.state in (Version.State.CHECKING, Version.State.UNCHECKED)
+    # Sending the files again must not lose a place that they have, however slow their check is.
+    if not (
+        unjudged and is_late(season, bot, at) and not is_late(season, bot, version.uploaded_at)
+    ):
+        version.uploaded_at = at
     version.save()
     return version
 
@@ -33,16 +42,24 @@ def accept(season: Season, version: Version) -> None:
     """It becomes the active version, unless its owner has chosen otherwise since the upload."""
     version.state = Version.State.ACCEPTED
     version.save()
-    choose(season, version, version.uploaded_at)
+    if is_late(season, version.bot, version.uploaded_at):
+        late = {"late_at": version.uploaded_at}
+        season.entries.update_or_create(bot=version.bot, version=version, defaults=late)
+    else:
+        choose(season, version, version.uploaded_at)
+
+
+def is_late(season: Season, bot: Bot, at: datetime) -> bool:
+    return season.deadline is not None and at >= season.deadline and not bot.is_yardstick
 
 
 def choose(season: Season, version: Version, at: datetime) -> None:
     """The owner wanted it to play as of this time, which ends a benching for faults."""
     entry, _ = Entry.objects.get_or_create(season=season, bot=version.bot, version=version)
-    entry.chosen_at = at
+    entry.chosen_at, entry.late_at = at, None
     if entry.benched == Entry.Benched.FAULTS:
         entry.benched, entry.judged_since = "", timezone.now()
-    entry.save(update_fields=["chosen_at", "benched", "judged_since"])
+    entry.save(update_fields=["chosen_at", "late_at", "benched", "judged_since"])
     Bot.objects.filter(pk=version.bot_id, retired_at__lte=at).update(retired_at=None)
     settle(season, version.bot)
 
@@ -52,9 +69,22 @@ def settle(season: Season, bot: Bot) -> None:
     bot.refresh_from_db(fields=["retired_at", "disqualified_at", "is_secret"])
     is_out = bot.retired_at or bot.disqualified_at or bot.is_secret
     entries = season.entries.filter(bot=bot)
-    chosen = entries.order_by("chosen_at", "pk").last()
+    chosen = entries.exclude(chosen_at=None).order_by("chosen_at", "pk").last()
     playing = [chosen.pk] if chosen and not chosen.benched and not is_out else []
     changes = entries.filter(is_active=True).exclude(pk__in=playing).update(is_active=False)
     changes += entries.filter(is_active=False, pk__in=playing).update(is_active=True)
     if changes:
         season.mark_changed()
+
+
+def submitted(season: Season) -> list[Entry]:
+    """Each bot's latest choice, even if it is benched for faults: what finals are played with."""
+    entries = season.entries.filter(
+        chosen_at__isnull=False, bot__retired_at=None, bot__disqualified_at=None
+    ).select_related("bot__owner", "version", "rating")
+    latest = {entry.bot_id: entry for entry in entries.order_by("chosen_at", "pk")}
+    return [
+        entry
+        for entry in latest.values()
+        if entry.benched != Entry.Benched.REVIEW and (entry.is_active or not entry.bot.is_house)
+    ]

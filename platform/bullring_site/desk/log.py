@@ -1,5 +1,7 @@
 """The log of who did what in a league."""
 
+from collections.abc import Mapping
+
 from bullring_site.accounts.models import User
 from bullring_site.desk.models import Action
 from bullring_site.leagues.models import League
@@ -10,3 +12,8 @@ def record(
 ) -> None:
     """Call it in the transaction that does the deed."""
     league.events.create(actor=actor, action=action, subject=str(subject), detail=detail)
+
+
+def spelled(values: Mapping[str, object]) -> str:
+    """Settings as an event's detail."""
+    return ", ".join(f"{name}: {value}" for name, value in values.items() if value is not None)

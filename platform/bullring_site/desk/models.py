@@ -9,10 +9,10 @@ class Action(models.TextChoices):
     LEAGUE_CREATED = "league_created", _("Created the league")
     SETTINGS_CHANGED = "settings_changed", _("Changed the settings")
     CODE_CHANGED = "code_changed", _("Changed a join code")
+    JOINED = "joined", _("Joined")
     MEMBER_ADDED = "member_added", _("Added a member")
     MEMBER_CHANGED = "member_changed", _("Changed a member")
     MEMBER_REMOVED = "member_removed", _("Removed a member")
-    TEAM_CHANGED = "team_changed", _("Changed a team")
     ROSTER_IMPORTED = "roster_imported", _("Imported a roster")
     PASSWORD_RESET = "password_reset", _("Reset a password")
     DEADLINE_SET = "deadline_set", _("Set the deadline")
@@ -21,7 +21,7 @@ class Action(models.TextChoices):
     FINALS_PUBLISHED = "finals_published", _("Published the finals")
     SEASON_ARCHIVED = "season_archived", _("Archived the season")
     SEASON_STARTED = "season_started", _("Started a season")
-    BASELINE_CHANGED = "baseline_changed", _("Changed a baseline")
+    BASELINE_UPLOADED = "baseline_uploaded", _("Uploaded a baseline")
     MARKING_CHANGED = "marking_changed", _("Changed the bars or marks")
     SUBMISSIONS_DOWNLOADED = "submissions_downloaded", _("Downloaded the submissions")
     PAUSED = "paused", _("Paused the league")
@@ -29,12 +29,12 @@ class Action(models.TextChoices):
     JOB_REQUEUED = "job_requeued", _("Requeued a job")
     MATCH_VOIDED = "match_voided", _("Voided a match")
     MATCH_RESTORED = "match_restored", _("Restored a match")
-    BOT_VOIDED = "bot_voided", _("Voided a bot's matches")
+    BOT_VOIDED = "bot_voided", _("Disqualified a bot, and voided its matches")
     DISQUALIFIED = "disqualified", _("Disqualified a bot")
     REINSTATED = "reinstated", _("Reinstated a bot")
-    VERSION_ACTIVATED = "version_activated", _("Chose another's version")
-    BOT_RETIRED = "bot_retired", _("Retired another's bot")
-    BOT_UNRETIRED = "bot_unretired", _("Brought back another's bot")
+    VERSION_ACTIVATED = "version_activated", _("Made a version active")
+    BOT_RETIRED = "bot_retired", _("Retired a bot")
+    BOT_UNRETIRED = "bot_unretired", _("Brought a bot back")
     MATCH_PINNED = "match_pinned", _("Pinned a match")
     MATCH_UNPINNED = "match_unpinned", _("Unpinned a match")
     ANNOUNCED = "announced", _("Posted an announcement")
@@ -46,10 +46,7 @@ class Event(models.Model):
 
     league = models.ForeignKey(League, models.CASCADE, related_name="events")
     at = models.DateTimeField(auto_now_add=True)
-    actor = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
-    )
-    """None once the account is deleted."""
+    actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     action = models.CharField(max_length=32, choices=Action)
     subject = models.TextField(blank=True)
     """The name or number of what it was done to."""
@@ -58,3 +55,12 @@ class Event(models.Model):
 
     def __str__(self) -> str:
         return f"{self.action} {self.subject}"
+
+
+class Announcement(models.Model):
+    league = models.ForeignKey(League, models.CASCADE, related_name="announcements")
+    at = models.DateTimeField(auto_now_add=True)
+    text = models.TextField()
+
+    def __str__(self) -> str:
+        return f"announcement {self.pk}"

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from django.core.exceptions import ObjectDoesNotExist
 from django.core.files.storage import default_storage
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.urls import path, re_path
@@ -10,7 +11,7 @@ from django.views.decorators.csrf import csrf_exempt
 from pydantic import BaseModel, ValidationError
 
 from bullring_referee.worker import protocol
-from bullring_site.bots.models import Version
+from bullring_site.bots.versions import stored_file
 from bullring_site.jobs import leases, reports, workers
 from bullring_site.jobs.models import WorkerToken
 from bullring_site.matches.results import ResultError
@@ -48,8 +49,8 @@ def claim(request: HttpRequest, token: WorkerToken) -> HttpResponse:
 
 
 def bundle(request: HttpRequest, token: WorkerToken, digest: str) -> FileResponse:
-    name = Version.objects.filter(digest=digest).values_list("bundle", flat=True).first()
-    if name is None:
+    name = stored_file(digest)
+    if not name:
         raise RefusalError(404, "No version has this digest.")
     return FileResponse(default_storage.open(name), content_type="application/zip")
 
@@ -83,6 +84,9 @@ def _endpoint(method: str, view: View) -> View:
             return _refuse(error.status, str(error), **challenge)
         except leases.StaleAttemptError as error:
             return _refuse(409, str(error))
+        except ObjectDoesNotExist:
+            # Its finals were cancelled while the request was under way.
+            return _refuse(409, str(leases.StaleAttemptError()))
         except ResultError as error:
             return _refuse(422, str(error))
 

@@ -1,4 +1,7 @@
-"""Attempts: how one starts, stays current and ends."""
+"""Attempts: how one starts, stays current and ends.
+
+Whoever ends one takes its season's lock first, so that none of them can deadlock.
+"""
 
 import logging
 import secrets
@@ -14,9 +17,10 @@ from bullring_referee.text import printable
 from bullring_referee.worker import protocol
 from bullring_site.bots import benching
 from bullring_site.bots.models import Version
-from bullring_site.jobs.models import Attempt, Job, Worker, WorkerToken
+from bullring_site.jobs.models import OPEN_STATES, Attempt, Job, Worker, WorkerToken
 from bullring_site.jobs.queue import claimable
 from bullring_site.matches.models import Comparison, Seat
+from bullring_site.monitoring.models import Total
 from bullring_site.tokens import hashed, new_token
 
 MAX_FAILURES = 3
@@ -69,6 +73,20 @@ def release(attempt: Attempt) -> None:
     Job.objects.filter(pk=attempt.job_id).update(state=Job.State.WAITING)
 
 
+def cancel(jobs: QuerySet[Job]) -> None:
+    """Those of them that are not done never will be. The caller holds their season's lock."""
+    ids = list(
+        jobs.filter(state__in=[*OPEN_STATES, Job.State.SET_ASIDE]).values_list("pk", flat=True)
+    )
+    Job.objects.filter(pk__in=ids).update(state=Job.State.CANCELLED)
+    running = Attempt.objects.filter(job__in=ids, state=Attempt.State.RUNNING)
+    running.update(state=Attempt.State.RELEASED)
+    checking = Version.objects.filter(checks__in=ids, state=Version.State.CHECKING)
+    checking.update(state=Version.State.UNCHECKED)
+    comparing = Comparison.objects.filter(batches__job__in=ids, state=Comparison.State.RUNNING)
+    comparing.update(state=Comparison.State.STOPPED)
+
+
 def finish(attempt: Attempt) -> None:
     """Call it first in the transaction that stores the result."""
     _end(attempt, Attempt.State.DONE)
@@ -86,20 +104,25 @@ def fail(attempt: Attempt, state: Attempt.State, reason: str) -> None:
     if state != Attempt.State.LOST:
         job.due_at = timezone.now() + RETRY_PAUSE * job.failures
     job.save()
+    Total.add(job.season_id, {state.value: 1})
     if job.state == Job.State.SET_ASIDE:
         _give_up(job)
     fate = "waits again" if job.state == Job.State.WAITING else "is set aside"
-    logger.warning("Job %d %s after failure %d: %s", job.pk, fate, job.failures, reason)
+    about = {"job": job.pk, "match": job.match_id}
+    logger.warning(
+        "Job %d %s after failure %d: %s", job.pk, fate, job.failures, reason, extra=about
+    )
     if state == Attempt.State.LOST and job.match and job.match.is_rated:
         benching.judge_loss(job.match)
 
 
 def reclaim_expired() -> None:
     expired = Attempt.objects.filter(state=Attempt.State.RUNNING, leased_until__lt=timezone.now())
-    for pk in list(expired.values_list("pk", flat=True)):
+    for found in list(expired.select_related("job__season")):
         with transaction.atomic():
+            found.job.season.lock()
             # A heartbeat, a report or another scheduler may have come first.
-            if attempt := expired.select_for_update().filter(pk=pk).first():
+            if attempt := expired.select_for_update().filter(pk=found.pk).first():
                 fail(attempt, Attempt.State.LOST, f"The worker {attempt.worker} fell silent.")
 
 
@@ -113,12 +136,12 @@ def _if_current(attempt: Attempt) -> QuerySet[Attempt]:
 
 def _end(attempt: Attempt, state: Attempt.State, reason: str = "") -> None:
     """Of all who race to end an attempt, this one UPDATE lets exactly one through."""
+    attempt.job.season.lock()
     if not _if_current(attempt).update(state=state, reason=reason):
         raise StaleAttemptError
 
 
 def _give_up(job: Job) -> None:
-    job.season.lock()
     if job.version_id:
         Version.objects.filter(pk=job.version_id).update(state=Version.State.UNCHECKED)
     if job.batch:
@@ -130,6 +153,7 @@ def _describe(job: Job, token: str, seed: bytes) -> protocol.Job:
     kind, bots, tables = _work(job)
     return protocol.Job(
         id=job.pk,
+        match=job.match_id,
         attempt=token,
         lease_seconds=settings.LEASE_SECONDS,
         kind=kind,

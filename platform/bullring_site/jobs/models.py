@@ -1,8 +1,10 @@
 from collections.abc import Iterable
+from typing import Literal
 
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from bullring_referee.bundles.manifest import DEFAULT_RUNTIME
 from bullring_site.bots.models import Version
@@ -52,10 +54,11 @@ class Job(models.Model):
     """The check of a version, a match, or a batch of a comparison."""
 
     class State(models.TextChoices):
-        WAITING = "waiting"
-        RUNNING = "running"
-        DONE = "done"
-        SET_ASIDE = "set_aside"
+        WAITING = "waiting", _("Waiting")
+        RUNNING = "running", _("Running")
+        DONE = "done", _("Done")
+        SET_ASIDE = "set_aside", _("Set aside")
+        CANCELLED = "cancelled", _("Cancelled")
 
     class Priority(models.IntegerChoices):
         """The lowest goes first."""
@@ -63,7 +66,7 @@ class Job(models.Model):
         CHECK = 10
         NEW_VERSION = 20
         LADDER = 30
-        """Also comparisons and unrated matches, which so take turns with the ladder."""
+        """Also finals, comparisons and unrated matches, which so take turns with the ladder."""
 
     season = models.ForeignKey(Season, models.CASCADE, related_name="jobs")
     version = models.ForeignKey(Version, models.CASCADE, null=True, related_name="checks")
@@ -93,6 +96,10 @@ class Job(models.Model):
 
     def __str__(self) -> str:
         return f"job {self.pk}"
+
+    @property
+    def kind(self) -> Literal["check", "match", "comparison"]:
+        return "check" if self.version_id else "match" if self.match_id else "comparison"
 
 
 OPEN_STATES = (Job.State.WAITING, Job.State.RUNNING)

@@ -6,12 +6,14 @@ from datetime import timedelta
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from bullring_site.accounts.models import User
 from bullring_site.bots.models import Entry, Version
 from bullring_site.jobs.models import OPEN_STATES, Job, Worker
 from bullring_site.leagues.models import Season
 from bullring_site.matches.models import Batch, Comparison, Match, Seat
 
 PATIENCE = timedelta(seconds=20)
+LADDER_PATIENCE = timedelta(seconds=60)
 
 
 def queue_check(season: Season, version: Version) -> None:
@@ -30,15 +32,25 @@ def queue_check(season: Season, version: Version) -> None:
 
 
 def queue_match(
-    season: Season, line_up: Sequence[Entry], games: int, priority: int, *, is_rated: bool = True
+    season: Season,
+    line_up: Sequence[Entry],
+    games: int,
+    priority: int,
+    *,
+    asked_by: User | None = None,
 ) -> Job:
-    match = Match.objects.create(season=season, games=games, is_rated=is_rated)
+    """One that somebody asked for is unrated."""
+    match = season.matches.create(games=games, is_rated=asked_by is None, asked_by=asked_by)
     Seat.objects.bulk_create(
         Seat(match=match, index=index, entry=entry, bot=entry.bot)
         for index, entry in enumerate(line_up)
     )
+    return queue_seated(match, line_up, priority)
+
+
+def queue_seated(match: Match, line_up: Sequence[Entry], priority: int) -> Job:
     return Job.objects.create(
-        season=season,
+        season_id=match.season_id,
         match=match,
         priority=priority,
         runtimes=_runtimes(entry.version for entry in line_up),
@@ -79,6 +91,17 @@ def hurry_unrated(workers: Sequence[Worker]) -> None:
     new = {"priority": Job.Priority.NEW_VERSION, "match__is_rated": True}
     if pks and claimable(workers).filter(**new).exists():
         waiting.filter(pk__in=pks).update(priority=Job.Priority.NEW_VERSION)
+
+
+def hurry_other_leagues(workers: Sequence[Worker]) -> None:
+    """Likewise a league's rated matches, if they wait behind another league's new versions."""
+    waiting = claimable(workers)
+    overdue = waiting.filter(
+        priority=Job.Priority.LADDER, due_at__lt=timezone.now() - LADDER_PATIENCE
+    )
+    for pk, season in list(overdue.values_list("pk", "season")):
+        if waiting.filter(priority=Job.Priority.NEW_VERSION).exclude(season=season).exists():
+            Job.objects.filter(pk=pk).update(priority=Job.Priority.NEW_VERSION)
 
 
 def _runtimes(versions: Iterable[Version]) -> str:

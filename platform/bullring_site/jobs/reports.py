@@ -1,13 +1,14 @@
 """What a worker's report does to its job."""
 
-from django.core.files.storage import default_storage
+import logging
+
 from django.db import transaction
 
 from bullring_referee.text import printable
 from bullring_referee.worker.protocol import CheckResult, ComparisonResult, Failure, MatchResult
 from bullring_site.bots import versions
 from bullring_site.bots.models import Version
-from bullring_site.files import drafts
+from bullring_site.files import delete_on_commit, drafts
 from bullring_site.jobs import leases
 from bullring_site.jobs.models import Attempt
 from bullring_site.matches import comparisons, results
@@ -15,6 +16,8 @@ from bullring_site.matches.models import Batch, Match
 from bullring_site.matches.results import ResultError
 
 Result = MatchResult | CheckResult | ComparisonResult | Failure
+
+logger = logging.getLogger(__name__)
 
 
 def report(attempt: Attempt, result: Result) -> None:
@@ -59,6 +62,7 @@ def _take_match(attempt: Attempt, match: Match, result: MatchResult) -> None:
         with transaction.atomic():
             leases.finish(attempt)
             results.count(verified)
+    logger.info("Match %d counts.", match.pk, extra={"job": attempt.job_id, "match": match.pk})
 
 
 def _take_batch(attempt: Attempt, batch: Batch, result: ComparisonResult) -> None:
@@ -74,10 +78,9 @@ def _take_check(attempt: Attempt, version: Version, result: CheckResult) -> None
         log = files.save(f"checks/{version.pk // 1000}/{version.pk}.log", result.log.encode())
         with transaction.atomic():
             leases.finish(attempt)
-            season.lock()
+            season.refresh_from_db(fields=["deadline"])
             version.refresh_from_db()
-            if old_log := version.log.name:
-                transaction.on_commit(lambda: default_storage.delete(old_log), robust=True)
+            delete_on_commit([version.log.name])
             version.log, version.problem = log, printable(result.problem)
             version.decision_seconds = result.decision_seconds
             if result.problem:

@@ -1,5 +1,6 @@
 """Every page and API route that is about a league finds it here."""
 
+from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
@@ -34,6 +35,26 @@ def managed_season(slug: str, visitor: Visitor) -> Season:
     return season
 
 
+def numbered_season(current: Season, number: int | None) -> Season:
+    """Of the same league, or else the current one. Raises Http404."""
+    if number is None:
+        return current
+    if season := current.league.seasons.filter(number=number, finals_of=None).first():
+        return season
+    raise Http404(_("This league has no season %(number)d.") % {"number": number})
+
+
+def finals_for(season: Season, visitor: Visitor) -> Season | None:
+    """None also for hidden finals, unless the visitor organises them."""
+    finals = season.league.seasons.filter(finals_of=season).first() if season.is_frozen else None
+    return finals if finals and may_read(finals, visitor) else None
+
+
+def may_read(season: Season, visitor: Visitor) -> bool:
+    """For a season or finals of a league that the visitor can read."""
+    return not season.is_hidden or organises(visitor, season.league)
+
+
 def organises(visitor: Visitor, league: League) -> bool:
     """The site's admins organise every league."""
     if not isinstance(visitor, User):
@@ -42,7 +63,9 @@ def organises(visitor: Visitor, league: League) -> bool:
 
 
 def may_create_leagues(visitor: Visitor) -> bool:
-    return isinstance(visitor, User) and visitor.is_admin
+    if not isinstance(visitor, User):
+        return False
+    return visitor.is_admin or visitor.may_organise or settings.ANYONE_CREATES_LEAGUES
 
 
 def _seasons(visitor: Visitor, *visibilities: str) -> QuerySet[Season]:

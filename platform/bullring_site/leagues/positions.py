@@ -30,3 +30,18 @@ def position(visitor: User | AnonymousUser, league_id: int) -> Position:
 
 def forget_positions(user: User) -> None:
     vars(user).pop("_positions", None)
+
+
+def teams_in(league_id: int) -> dict[int, int]:
+    """For each contestant in a team, the one user who stands for the whole team."""
+    members = Member.objects.filter(league=league_id, role=Role.CONTESTANT, team__isnull=False)
+    first: dict[int, int] = {}
+    rows = members.order_by("user").values_list("user", "team")
+    return {user: first.setdefault(team, user) for user, team in rows}
+
+
+def entrant(league_id: int, user_id: int | None) -> set[int | None]:
+    """The users who count as one with this one, itself included."""
+    teams = teams_in(league_id)
+    own = teams.get(user_id or 0)
+    return {user_id, *(user for user, team in teams.items() if team == own)}

@@ -16,6 +16,7 @@ from bullring_site.bots.models import Bot, Version
 from bullring_site.jobs.models import Job
 from bullring_site.jobs.workers import fleet
 from bullring_site.leagues.models import Season
+from bullring_site.leagues.positions import entrant
 from bullring_site.matches.models import Batch, Comparison
 from bullring_site.matches.results import MAX_SECONDS, ResultError
 
@@ -42,7 +43,7 @@ def find(bot: Bot, pk: int) -> Comparison:
 @transaction.atomic
 def start(season: Season, bot: Bot, new: int, old: int) -> Comparison:
     """Of the versions with these numbers. Raises ValidationError."""
-    season.lock()
+    season.lock_unless_archived()
     if new == old:
         raise ValidationError(_("Pick two different versions."))
     pair = _playable(season, bot, new), _playable(season, bot, old)
@@ -59,7 +60,7 @@ def stop(comparison: Comparison) -> None:
     running = Comparison.objects.filter(pk=comparison.pk, state=Comparison.State.RUNNING)
     running.update(state=Comparison.State.STOPPED)
     waiting = Job.objects.filter(batch__comparison=comparison, state=Job.State.WAITING)
-    waiting.update(state=Job.State.SET_ASIDE)
+    waiting.update(state=Job.State.CANCELLED)
     comparison.refresh_from_db(fields=["state"])
 
 
@@ -110,7 +111,7 @@ def _playable(season: Season, bot: Bot, number: int) -> Version:
 
 
 def _check_quota(season: Season, bot: Bot) -> None:
-    own = season.comparisons.filter(bot__owner=bot.owner_id)
+    own = season.comparisons.filter(bot__owner__in=entrant(season.league_id, bot.owner_id))
     if own.filter(state=Comparison.State.RUNNING).exists():
         problem = _("You have a comparison running in this league. Wait for it, or stop it.")
         raise ValidationError(problem, code="quota")

@@ -1,5 +1,6 @@
 from typing import Self
 
+from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
@@ -11,10 +12,20 @@ from bullring_site.bots.models import Bot, Entry, Version
 from bullring_site.leagues.models import Season
 
 
+class MatchQuerySet(models.QuerySet["Match"]):
+    def unhidden(self) -> Self:
+        """Without those of finals that have not been published."""
+        return self.exclude(season__in=Season.objects.hidden())
+
+
 class Match(models.Model):
     season = models.ForeignKey(Season, models.CASCADE, related_name="matches", db_index=False)
     games = models.PositiveIntegerField()
     is_rated = models.BooleanField(default=True)
+    asked_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
+    )
+    """For an unrated one."""
     created_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True)
     """None until its result counts. The fields below, and its seats' tallies, are set with it."""
@@ -26,6 +37,10 @@ class Match(models.Model):
     seconds = models.FloatField(default=0)
     replay = models.FileField(max_length=200, blank=True)
     """Empty again once it has been pruned."""
+    stored_bytes = models.PositiveBigIntegerField(default=0)
+    """Its replay, logs and notes."""
+
+    objects = MatchQuerySet.as_manager()
 
     class Meta:
         indexes = [models.Index(fields=["season", "-id"], name="match_recent")]
@@ -38,6 +53,9 @@ class Match(models.Model):
 
 
 class SeatQuerySet(models.QuerySet["Seat"]):
+    def unhidden(self) -> Self:
+        return self.exclude(match__season__in=Season.objects.hidden())
+
     def rated(self) -> Self:
         """Those of finished matches that count in the ratings."""
         return self.filter(

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from django.http import Http404
+from django.utils.translation import gettext as _
 from pydantic import BaseModel, ValidationError
 
 from bullring.replay import ReplayReader, ReplayWriter
@@ -21,6 +23,9 @@ class _Note(BaseModel):
 
 
 def open_replay(match: Match, seats: Sequence[Seat]) -> ReplayReader:
+    """Raises Http404 if it has been pruned."""
+    if not match.replay:
+        raise Http404(_("This match's replay has been pruned. Its result is kept."))
     reader = ReplayReader(io.BytesIO(files.read(match.replay)))
     reader.header = replace(reader.header, bots=tuple(seat.bot.name for seat in seats))
     return reader

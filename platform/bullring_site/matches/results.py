@@ -19,6 +19,7 @@ from bullring_site.bots.models import Entry
 from bullring_site.files import Drafts
 from bullring_site.matches.faults import Position
 from bullring_site.matches.models import Match, Seat
+from bullring_site.monitoring.models import Total
 
 # Far beyond any match, and small enough that a season's sums stay finite.
 MAX_SECONDS = 1e8
@@ -63,6 +64,7 @@ def verify(match: Match, seed: bytes, result: MatchResult, files: Drafts) -> Ver
         seat.bot_seed = str(spec.bot_seed(seat.index))
         seat.log = files.save(f"{folder}-{seat.number}.log", report.log.encode())
         seat.notes = files.save(f"{folder}-{seat.number}.jsonl", report.notes.encode())
+    match.stored_bytes = files.bytes
     return Verified(match, seats)
 
 
@@ -72,9 +74,13 @@ def count(verified: Verified) -> None:
     if match.is_rated:
         match.season.mark_changed()
     match.finished_at = now
-    match.save()
+    match.save(
+        update_fields=["finished_at", "clean_games", "rounds", "seconds", "replay", "stored_bytes"]
+    )
     for seat in verified.seats:
         seat.save()
+    faults = sum((Counter(seat.faults) for seat in verified.seats), Counter[str]())
+    Total.add(match.season_id, {"matches": 1, "games": match.games, **faults})
     if match.is_rated:
         entries = Entry.objects.filter(pk__in={seat.entry_id for seat in verified.seats})
         entries.update(matches=F("matches") + 1, idle_since=now)

@@ -1,0 +1,1 @@
+"""What an operator watches: the workers page, and metrics."""

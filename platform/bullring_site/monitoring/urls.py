@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from bullring_site.monitoring import views
+
+urlpatterns = [
+    path("workers/", views.workers, name="workers"),
+    path("metrics", views.metrics, name="metrics"),
+]

@@ -1,11 +1,15 @@
-"""The first admin's page, and personal tokens. Signing up and in is allauth's work."""
+"""The first admin's page, one's own account and its tokens. Signing in is allauth's work."""
+
+from functools import wraps
+from typing import Any
 
 from allauth.account.forms import SignupForm
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -15,6 +19,7 @@ from bullring_site.accounts import tokens
 from bullring_site.accounts.models import User
 from bullring_site.accounts.services import create_first_admin, is_setup_token
 from bullring_site.pages.forms import TokenForm
+from bullring_site.pages.helpers import View
 
 
 @never_cache
@@ -26,6 +31,36 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
         login(request, create_first_admin(token, lambda: form.save(request)))
         return redirect("home")
     return render(request, "pages/setup.html", {"form": form})
+
+
+@never_cache
+@login_required
+def account(request: HttpRequest) -> HttpResponse:
+    context = {"has_providers": bool(settings.SOCIALACCOUNT_PROVIDERS)}
+    return render(request, "pages/account.html", context)
+
+
+def needing_mail(view: View) -> View:
+    @wraps(view)
+    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+        if not settings.HAS_MAIL:
+            return render(request, "pages/no_mail.html")
+        return view(request, **arguments)
+
+    return guarded
+
+
+def needing_provider(name: str, view: View) -> View:
+    @wraps(view)
+    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+        if name not in settings.SOCIALACCOUNT_PROVIDERS:
+            raise Http404
+        try:
+            return view(request, **arguments)
+        except OSError:  # What `requests` raises.
+            return render(request, "socialaccount/authentication_error.html", status=502)
+
+    return guarded
 
 
 @never_cache

@@ -1,12 +1,9 @@
 """The pages of a bot and of its versions, and their buttons."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
@@ -14,33 +11,33 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from bullring_site import files
-from bullring_site.accounts.models import User
-from bullring_site.bots import access, checks, choices, notices, remote
+from bullring_site.bots import access, checks, choices, notices
 from bullring_site.bots.models import Bot, Entry, Version
 from bullring_site.jobs.workers import fleet
-from bullring_site.leagues.access import current_season
+from bullring_site.leagues.access import current_season, organises
 from bullring_site.leagues.models import Season
 from bullring_site.matches import recent
 from bullring_site.matches.faults import FirstFault, faulty_seats
+from bullring_site.pages.helpers import refusal_as_message, signed_in
 
 _FAULTS_SHOWN = 5
 
 
 def bot(request: HttpRequest, slug: str, name: str) -> HttpResponse:
     season = current_season(slug, request.user)
-    found = access.find_bot(season, name)
+    found = access.find_bot(season, name, request.user)
     context = _shared(request, season, found) | {
         "matches": recent.with_seats(found.seats.all()),
         "faults": [FirstFault(seat) for seat in faulty_seats(found)[:_FAULTS_SHOWN]],
     }
     if found.is_remote:
-        return render(request, "pages/remote_bot.html", context | _of_remote(season, found))
+        return render(request, "pages/remote_bot.html", context)
     return render(request, "pages/bot.html", context | _of_versions(season, found))
 
 
 def version(request: HttpRequest, slug: str, name: str, number: int) -> HttpResponse:
     season = current_season(slug, request.user)
-    its_bot = access.find_bot(season, name)
+    its_bot = access.find_bot(season, name, request.user)
     found = access.find_version(season, its_bot, number)
     if its_bot.is_remote:
         return redirect(its_bot)
@@ -75,11 +72,10 @@ def download(request: HttpRequest, slug: str, name: str, number: int) -> HttpRes
 @require_POST
 @login_required
 def activate(request: HttpRequest, slug: str, name: str, number: int) -> HttpResponse:
-    assert isinstance(request.user, User)
     season = current_season(slug, request.user)
     found = access.find_version(season, access.confiding_bot(season, name, request.user), number)
     with refusal_as_message(request):
-        choices.activate(season, found, request.user)
+        choices.activate(season, found, signed_in(request))
         messages.success(request, _("Version %(number)d is now active.") % {"number": number})
     return redirect(found.bot)
 
@@ -90,48 +86,42 @@ def retire(request: HttpRequest, slug: str, name: str, *, retired: bool) -> Http
     season = current_season(slug, request.user)
     found = access.confiding_bot(season, name, request.user)
     with refusal_as_message(request):
-        choices.set_retired(season, found, retired=retired)
+        choices.set_retired(season, found, signed_in(request), retired=retired)
     return redirect(found)
 
 
-@contextmanager
-def refusal_as_message(request: HttpRequest) -> Iterator[None]:
-    """For a button, which has no form to show it in."""
-    try:
-        yield
-    except ValidationError as error:
-        messages.error(request, " ".join(error.messages))
-
-
 def _shared(request: HttpRequest, season: Season, bot: Bot) -> dict[str, Any]:
-    is_confided = bot.confides_in(request.user)
+    is_confided, is_organiser = (
+        bot.confides_in(request.user),
+        organises(request.user, season.league),
+    )
+    may_manage = is_confided and not bot.is_house
+    is_own = bot.owner_id == request.user.pk
+    is_open = not season.archived_at and not bot.disqualified_at
     return {
         "league": season.league,
         "season": season,
         "bot": bot,
         "is_confided": is_confided,
-        "may_manage": is_confided and not bot.is_house,
+        "is_organiser": is_organiser,
+        "may_manage": may_manage,
+        "may_practise": may_manage and is_open,
+        "may_choose": may_manage and is_open and (is_organiser or not season.is_frozen),
+        "may_upload": may_manage and is_open and (bot.is_baseline or not is_organiser or is_own),
     }
 
 
 def _of_versions(season: Season, bot: Bot) -> dict[str, Any]:
     versions = [(each, access.entry_of(each)) for each in access.history(season, bot)]
     entries = [entry for _version, entry in versions if entry]
-    chosen = max(entries, key=lambda entry: entry.chosen_at, default=None)
+    by_time = {entry.chosen_at: entry for entry in entries if entry.chosen_at}
+    chosen = by_time[max(by_time)] if by_time else None
     return {
         "versions": versions,
         "active": next((entry for entry in entries if entry.is_active), None),
         "benching": _benching(bot, chosen),
         "can_compare": len(entries) > 1,
-    }
-
-
-def _of_remote(season: Season, bot: Bot) -> dict[str, Any]:
-    latest = bot.seats.select_related("match__job").order_by("-match_id").first()
-    return {
-        "house": [entry.bot.name for entry in remote.house_entries(season)],
-        "other_seats": range(2, season.seats + 1),
-        "latest": latest.match if latest else None,
+        "can_challenge": bool(entries) and not bot.is_secret,
     }
 
 

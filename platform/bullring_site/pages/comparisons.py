@@ -3,18 +3,19 @@
 from typing import NamedTuple
 
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from bullring_referee.comparison import MARGIN, Evidence
+from bullring_site.accounts import throttle
 from bullring_site.bots.access import confiding_bot
 from bullring_site.bots.models import Version
 from bullring_site.jobs.workers import fleet
 from bullring_site.leagues.access import current_season
 from bullring_site.matches import comparisons
 from bullring_site.pages.forms import ComparisonForm
+from bullring_site.pages.helpers import refusal_in
 
 _LISTED = 20
 
@@ -33,14 +34,15 @@ class Gauge(NamedTuple):
 def compare(request: HttpRequest, slug: str, name: str) -> HttpResponse:
     season = current_season(slug, request.user)
     bot = confiding_bot(season, name, request.user)
-    accepted = bot.versions.filter(state=Version.State.ACCEPTED).order_by("-number")
+    accepted = bot.versions.filter(state=Version.State.ACCEPTED, entries__season=season).order_by(
+        "-number"
+    )
     numbers = list(accepted.values_list("number", flat=True))
     form = ComparisonForm(request.POST if request.method == "POST" else None, numbers)
     if form.is_valid():
-        try:
+        with refusal_in(form):
+            throttle.check(request, "challenge")
             return redirect(comparisons.start(season, bot, **form.cleaned_data))
-        except ValidationError as error:
-            form.add_error(None, error)
     context = {
         "league": season.league,
         "season": season,

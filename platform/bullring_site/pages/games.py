@@ -13,6 +13,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
+from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_GET
 
@@ -36,18 +37,21 @@ def game(request: HttpRequest, slug: str, pk: int, number: int) -> HttpResponse:
     record = reader.game(number - 1)
     confided = [seat for seat in seats if seat.bot.confides_in(request.user)]
     notes = [note for seat in confided for note in replays.notes_at(seat, record.table)]
-    visitor = request.user.pk
+    visitor, league = request.user.pk, match.season.league
     context = {
         "league": match.season.league,
         "match": match,
         "number": number,
         "document": game_document(reader.header, record, notes),
         "own_seats": [seat.index for seat in seats if visitor and seat.bot.owner_id == visitor],
+        "is_embeddable": league.visibility != league.Visibility.PRIVATE
+        and not match.season.is_hidden,
         "analysis_url": reverse("game_analysis", args=[slug, pk, number]),
     }
     return render(request, "pages/game.html", context)
 
 
+@xframe_options_exempt
 def embed(request: HttpRequest, slug: str, pk: int, number: int) -> HttpResponse:
     """The only page that may be framed. It is made without the request, so it knows no visitor."""
     match, seats = _find_game(slug, pk, number, AnonymousUser())

@@ -1,19 +1,24 @@
-"""The home page, a league's page and its projector page, and making a league."""
+"""The home page, a league's page and its projector page."""
 
-from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 
+from bullring_site.bots.access import shown_bots
 from bullring_site.jobs.workers import fleet
-from bullring_site.leagues.access import current_season, listed_seasons, may_create_leagues
-from bullring_site.leagues.services import create_league
-from bullring_site.pages.forms import LeagueForm
+from bullring_site.leagues.access import (
+    current_season,
+    finals_for,
+    listed_seasons,
+    organises,
+)
+from bullring_site.leagues.models import Role
+from bullring_site.leagues.positions import position
 from bullring_site.pages.leaderboard import leaderboard, recent_matches, with_bars
 from bullring_site.ratings.standings import field, leaders
 
 _LEADERS = 5
+_ANNOUNCEMENTS = 5
 PROJECTED = 10
 
 
@@ -25,7 +30,6 @@ def home(request: HttpRequest) -> HttpResponse:
         # The first league with a result, or else the first that may get one.
         "featured": min(seasons, key=lambda season: not top[season.pk], default=None),
         "is_waiting": bool(seasons) and not any(top.values()),
-        "may_create": may_create_leagues(request.user),
     }
     return render(request, "pages/home.html", context)
 
@@ -33,11 +37,20 @@ def home(request: HttpRequest) -> HttpResponse:
 def league(request: HttpRequest, slug: str) -> HttpResponse:
     season = current_season(slug, request.user)
     own = request.user.pk
+    role, teammates = position(request.user, season.league_id)
+    is_organiser = organises(request.user, season.league)
+    own_bots = shown_bots(season, request.user).filter(owner__in={own, *teammates})
     context = {
         "league": season.league,
         "season": season,
         **leaderboard(season, request.GET.get("page"), own),
-        "own_bots": season.league.bots.filter(owner=own).order_by("name") if own else (),
+        "own_bots": own_bots.order_by("name") if own else (),
+        "is_organiser": is_organiser,
+        "must_join": season.league.members_only and not role and not is_organiser,
+        "may_upload": role != Role.SPECTATOR and not season.archived_at,
+        "finals": finals_for(season, request.user),
+        "announcements": season.league.announcements.order_by("-pk")[:_ANNOUNCEMENTS],
+        "earlier": range(season.number - 1, 0, -1),
         "recent_matches": recent_matches(season),
         "fleet": fleet(),
     }
@@ -54,15 +67,3 @@ def projector(request: HttpRequest, slug: str) -> HttpResponse:
         "others": page.paginator.count - len(page),
     }
     return render(request, "pages/projector.html", context)
-
-
-@login_required
-def new_league(request: HttpRequest) -> HttpResponse:
-    if not may_create_leagues(request.user):
-        raise PermissionDenied
-    form = LeagueForm(request.POST if request.method == "POST" else None)
-    if form.is_valid():
-        data = form.cleaned_data
-        season = create_league(data["name"], form.rules(), lenient=data["faults"] == "lenient")
-        return redirect(season.league)
-    return render(request, "pages/new_league.html", {"form": form})

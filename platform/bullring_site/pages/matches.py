@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.http import content_disposition_header
 
 from bullring_site import files
-from bullring_site.leagues.access import Visitor, current_season
+from bullring_site.leagues.access import Visitor, current_season, may_read, organises
 from bullring_site.matches import recent, replays
 from bullring_site.matches.models import Match, Seat
 from bullring_site.viewer.picks import Digest
@@ -17,16 +17,21 @@ _GAMES_A_PAGE = 32
 
 def match(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     found, seats = find_match(slug, pk, request.user)
-    digest = Digest(found, seats)
-    page = Paginator(digest.briefs, _GAMES_A_PAGE).get_page(request.GET.get("page"))
     confided = [seat for seat in seats if seat.bot.confides_in(request.user)]
-    reported = [seat for seat in seats if seat.faults or (seat.log and seat in confided)]
-    context = {
+    context: dict[str, object] = {
         "league": found.season.league,
         "season": found.season,
         "match": found,
         "seats": seats,
         "confided": confided,
+        "is_organiser": organises(request.user, found.season.league),
+    }
+    if not found.replay:
+        return render(request, "pages/match.html", context)
+    digest = Digest(found, seats)
+    page = Paginator(digest.briefs, _GAMES_A_PAGE).get_page(request.GET.get("page"))
+    reported = [seat for seat in seats if seat.faults or (seat.log and seat in confided)]
+    context |= {
         "digest": digest,
         "reports": [(seat, digest.faults_of(seat)) for seat in reported],
         "page": page,
@@ -58,4 +63,6 @@ def find_match(slug: str, pk: int, visitor: Visitor) -> tuple[Match, list[Seat]]
     """Raises Http404."""
     matches = recent.finished().select_related("season__league")
     found = get_object_or_404(matches, pk=pk, season__league=current_season(slug, visitor).league)
+    if not may_read(found.season, visitor):
+        raise Http404
     return found, list(found.seats.all())

@@ -1,4 +1,4 @@
-"""Registering a remote bot, and asking for its matches."""
+"""Registering a remote bot."""
 
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
@@ -6,13 +6,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_POST
 
 from bullring_site.accounts.models import User
 from bullring_site.bots import remote
-from bullring_site.bots.access import confiding_bot
 from bullring_site.leagues.access import current_season
-from bullring_site.pages.bots import refusal_as_message
 from bullring_site.pages.forms import RemoteForm
 
 
@@ -31,14 +28,3 @@ def register(request: HttpRequest, slug: str) -> HttpResponse:
             form.add_error(None, error)
     context = {"league": season.league, "season": season, "form": form}
     return render(request, "pages/remote.html", context)
-
-
-@require_POST
-@login_required
-def ask_for_match(request: HttpRequest, slug: str, name: str) -> HttpResponse:
-    season = current_season(slug, request.user)
-    bot = confiding_bot(season, name, request.user)
-    opponents = [each for each in request.POST.getlist("opponents") if each]
-    with refusal_as_message(request):
-        remote.ask_for_match(season, bot, opponents)
-    return redirect(bot)

@@ -1,7 +1,6 @@
 """The upload form."""
 
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import ValidationError
 from django.core.files.uploadhandler import TemporaryFileUploadHandler
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -10,19 +9,28 @@ from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
 from bullring_referee.text import megabytes
-from bullring_site.accounts.models import User
+from bullring_site.accounts import throttle
 from bullring_site.bots import uploads
+from bullring_site.bots.access import shown_bots
 from bullring_site.bots.models import MAX_NAME_LENGTH
+from bullring_site.files import is_too_big
 from bullring_site.jobs.runtimes import taken_by
-from bullring_site.leagues.access import current_season, listed_seasons
+from bullring_site.leagues.access import current_season, listed_seasons, organises
 from bullring_site.leagues.models import Season
+from bullring_site.leagues.positions import entrant
 from bullring_site.pages.forms import UploadForm
+from bullring_site.pages.helpers import refusal_in, signed_in
+from bullring_site.roster import members
 
 
 @login_required
 def enter(request: HttpRequest) -> HttpResponse:
     """Leads to the upload form, asking for which league only if there is a choice."""
-    seasons = list(listed_seasons(request.user))
+    seasons = [
+        season
+        for season in listed_seasons(request.user).filter(archived_at=None)
+        if not members.why_kept_out(season.league, signed_in(request))
+    ]
     if len(seasons) == 1:
         return redirect("upload", seasons[0].league.slug)
     return render(request, "pages/enter.html", {"seasons": seasons})
@@ -33,8 +41,9 @@ def enter(request: HttpRequest) -> HttpResponse:
 @login_required
 def upload(request: HttpRequest, slug: str) -> HttpResponse:
     season = current_season(slug, request.user)
-    if uploads.is_too_big(request, season):
-        return _page(request, season, UploadForm(), is_too_big=True)
+    members.check_may_enter(season.league, signed_in(request))
+    if is_too_big(request, season.upload_bytes):
+        return _page(request, season, UploadForm(), is_refused=True)
     request.upload_handlers = [TemporaryFileUploadHandler(request)]
     return _receive(request, season)
 
@@ -43,24 +52,31 @@ def upload(request: HttpRequest, slug: str) -> HttpResponse:
 def _receive(request: HttpRequest, season: Season) -> HttpResponse:
     if request.method != "POST":
         return _page(request, season, UploadForm())
-    assert isinstance(request.user, User)
     form = UploadForm(request.POST, request.FILES)
     if form.is_valid():
         name, file = form.cleaned_data["name"], form.cleaned_data["file"]
-        try:
-            return redirect(uploads.upload(season, request.user, name, file.name, file.read()))
-        except ValidationError as error:
-            form.add_error(None, error)
+        owner, baseline = signed_in(request), form.cleaned_data["baseline"] or None
+        with refusal_in(form):
+            throttle.check(request, "upload")
+            return redirect(uploads.upload(season, owner, name, file.name, file.read(), baseline))
     return _page(request, season, form)
 
 
 def _page(
-    request: HttpRequest, season: Season, form: UploadForm, *, is_too_big: bool = False
+    request: HttpRequest, season: Season, form: UploadForm, *, is_refused: bool = False
 ) -> HttpResponse:
-    bots = season.league.bots.filter(owner=request.user.pk, is_remote=False).order_by("-pk")
+    owners = entrant(season.league_id, request.user.pk)
+    bots = (
+        shown_bots(season, request.user).filter(owner__in=owners, is_remote=False).order_by("-pk")
+    )
     own = list(bots.values_list("name", flat=True))
     suggestion = own[0] if own else slugify(request.user.get_username())[:MAX_NAME_LENGTH]
     form.initial["name"] = request.GET.get("bot", suggestion)
+    form.initial["baseline"] = request.GET.get("baseline", "")
+    if form.initial["baseline"] and "bot" not in request.GET:
+        form.initial["name"] = "baseline"
+    if not organises(request.user, season.league):
+        del form.fields["baseline"]
 
     limit = {"limit": megabytes(season.upload_bytes)}
     too_big = uploads.too_big(season)
@@ -74,6 +90,6 @@ def _page(
         "own_names": own,
         "runtimes": taken_by(season),
         "site_url": request.build_absolute_uri("/"),
-        "refusal": too_big if is_too_big else "",
+        "refusal": too_big if is_refused else "",
     }
-    return render(request, "pages/upload.html", context, status=413 if is_too_big else 200)
+    return render(request, "pages/upload.html", context, status=413 if is_refused else 200)

@@ -9,8 +9,8 @@ import numpy as np
 from bullring_site.ranking.balance import match_weights
 from bullring_site.ranking.groups import find_groups, reference_weights
 from bullring_site.ranking.strengths import solve
-from bullring_site.ranking.tallies import Floats, Ints, Tallies, merge_seats
-from bullring_site.ranking.uncertainty import Uncertainty, estimate
+from bullring_site.ranking.tallies import Tallies, merge_seats
+from bullring_site.ranking.uncertainty import estimate
 
 ORIGIN_RATING = 1000.0
 PROVISIONAL_MATCHES = 10
@@ -38,9 +38,13 @@ class Rating:
     provisional: bool
     group: int
     """0 for the main group. Games connect no two groups, so their ratings do not compare."""
+    beats: tuple[int, ...] = ()
+    """The bars that it is stronger than, each with 95% confidence. None while provisional."""
 
 
-def fit(tallies: Tallies, field: Collection[int], origin: int | None = None) -> dict[int, Rating]:
+def fit(
+    tallies: Tallies, field: Collection[int], origin: int | None = None, bars: Collection[int] = ()
+) -> dict[int, Rating]:
     """Rate each version that has a result, best first, keyed by version.
 
     `field` names the versions on the leaderboard; the others inform the fit but take no place.
@@ -65,8 +69,14 @@ def fit(tallies: Tallies, field: Collection[int], origin: int | None = None) -> 
     zero = centred[rated[origin]] if origin is not None and origin in rated else 0.0
     points = ORIGIN_RATING + POINTS * (centred - zero)
     margins = POINTS * doubt.margins()
-    ranks = _rank_ranges(centred, doubt, groups, np.flatnonzero(in_field & (doubt.matches > 0)))
+    ranks = doubt.rank_ranges(centred, groups, np.flatnonzero(in_field & (doubt.matches > 0)))
     games, forfeits = entries.by_version(entries.games), entries.by_version(entries.forfeits)
+    known = doubt.matches >= PROVISIONAL_MATCHES
+    passes = {
+        bar: doubt.ahead_of(centred, rated[bar]) & known & (groups == groups[rated[bar]])
+        for bar in sorted(bars)
+        if bar in rated and known[rated[bar]]
+    }
 
     def describe(index: int) -> Rating:
         best, worst = ranks.get(index, (None, None))
@@ -82,16 +92,8 @@ def fit(tallies: Tallies, field: Collection[int], origin: int | None = None) -> 
             forfeits=int(forfeits[index]),
             provisional=bool(doubt.matches[index] < PROVISIONAL_MATCHES),
             group=int(groups[index]),
+            beats=tuple(bar for bar, passed in passes.items() if passed[index]),
         )
 
     ratings = sorted(map(describe, rated.values()), key=lambda rating: -rating.rating)
     return {rating.version: rating for rating in ratings}
-
-
-def _rank_ranges(
-    strengths: Floats, doubt: Uncertainty, groups: Ints, ranked: Ints
-) -> dict[int, tuple[int, int]]:
-    """A version may hold any place not claimed by those surely ahead of it or behind it."""
-    ahead = doubt.surely_ahead(strengths, ranked) & np.equal.outer(groups[ranked], groups[ranked])
-    best, worst = 1 + ahead.sum(axis=0), len(ranked) - ahead.sum(axis=1)
-    return {int(i): (int(b), int(w)) for i, b, w in zip(ranked, best, worst, strict=True)}

@@ -58,6 +58,33 @@ class Uncertainty:
         ahead: Flags = np.subtract.outer(strengths[ranked], strengths[ranked]) > margins
         return ahead
 
+    def rank_ranges(
+        self, strengths: Floats, groups: Ints, ranked: Ints
+    ) -> dict[int, tuple[int, int]]:
+        """A version may hold any place not claimed by those surely ahead of it or behind it."""
+        ahead = self.surely_ahead(strengths, ranked) & np.equal.outer(
+            groups[ranked], groups[ranked]
+        )
+        best, worst = 1 + ahead.sum(axis=0), len(ranked) - ahead.sum(axis=1)
+        return {int(i): (int(b), int(w)) for i, b, w in zip(ranked, best, worst, strict=True)}
+
+    def ahead_of(self, strengths: Floats, bar: int) -> Flags:
+        """Which versions are stronger than this one, each with 95% confidence, one-sided."""
+
+        def gap_variances(covariance: Floats) -> Floats:
+            gaps: Floats = covariance.diagonal() + covariance[bar, bar] - 2 * covariance[bar]
+            return gaps
+
+        multipliers = self._multipliers(2 * _TAIL)
+        margins = _margins(
+            gap_variances(self.covariance),
+            gap_variances(self.least_covariance),
+            np.maximum(multipliers, multipliers[bar]),
+            2 * _TAIL,
+        )
+        ahead: Flags = strengths - strengths[bar] > margins
+        return ahead
+
     def _multipliers(self, tail: float) -> Floats:
         """Student's t with the m/(m-1) correction; infinite where there is just one match."""
         freedom = (self.effective_matches - 1).clip(min=1)

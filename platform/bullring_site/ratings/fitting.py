@@ -10,15 +10,16 @@ from django.db.models import Count, Sum
 
 from bullring_site import ranking
 from bullring_site.bots.house import ORIGIN
-from bullring_site.leagues.models import Season
+from bullring_site.leagues.models import RankBy, Season
 from bullring_site.matches.models import Seat
 from bullring_site.ratings import history, pairings
 from bullring_site.ratings.models import Rating
+from bullring_site.ratings.standings import listed
 
 _POINTS = ("rating", "low", "high")
 _COUNTS = (
     *("best_rank", "worst_rank", "provisional", "group"),
-    *("matches", "clean_games", "forfeits", "seats"),
+    *("matches", "clean_games", "forfeits", "seats", "beats", "place_margin"),
 )
 _MEANS = (
     *("mean_place", "heads_per_round", "win_share", "fault_rate"),
@@ -61,10 +62,20 @@ def _fit(season: Season) -> list[Rating]:
     """Within a season an entry stands for its version, so `ranking` is given entries' ids."""
     seats = Seat.objects.rated().filter(match__season=season)
     rows = list(seats.values_list("match", "entry", "match__clean_games", "beaten", "forfeits"))
-    field = dict(season.entries.filter(is_active=True).values_list("bot__name", "pk"))
-    fitted = ranking.fit(ranking.Tallies.from_rows(rows), field.values(), field.get(ORIGIN))
+    entries = list(listed(season))
+    field = [entry.pk for entry in entries if entry.is_active]
+    bars = {entry.bot.name: entry.pk for entry in entries if entry.bot.is_yardstick}
+    fitted = ranking.fit(ranking.Tallies.from_rows(rows), field, bars.get(ORIGIN), bars.values())
     means = _means(season, Counter(row[1] for row in rows))
-    return [_to_store(rating, means[entry]) for entry, rating in fitted.items()]
+    ratings = [_to_store(rating, means[entry]) for entry, rating in fitted.items()]
+    if season.rank_by == RankBy.MEAN_PLACE:
+        tallies = list(seats.values_list("match", "entry", "match__games", "places"))
+        places = ranking.mean_places(tallies, field)
+        for each in ratings:
+            each.place_margin, each.best_rank, each.worst_rank = places.get(
+                each.pk, (None, None, None)
+            )
+    return ratings
 
 
 def _means(season: Season, seats: Mapping[int, int]) -> dict[int, Mapping[str, Any]]:
@@ -115,6 +126,7 @@ def _to_store(fitted: ranking.Rating, means: Mapping[str, Any]) -> Rating:
         forfeits=fitted.forfeits,
         provisional=fitted.provisional,
         group=fitted.group,
+        beats=list(fitted.beats),
         **means,
     )
 

@@ -20,6 +20,10 @@ class Rating(models.Model):
     forfeits = models.PositiveBigIntegerField()
     provisional = models.BooleanField()
     group = models.PositiveIntegerField()
+    beats = models.JSONField(default=list)
+
+    place_margin = models.FloatField(null=True)
+    """Only in finals that rank by mean place, whose ranks then replace the rating's."""
 
     seats = models.PositiveIntegerField(default=0)
     """How many it has had in rated matches. The rest are means over those."""

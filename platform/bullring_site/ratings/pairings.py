@@ -11,7 +11,7 @@ from django.db.models import F, QuerySet
 
 from bullring_site.bots.models import Entry
 from bullring_site.leagues.models import Season
-from bullring_site.matches.models import Seat
+from bullring_site.matches.models import Match, Seat
 from bullring_site.ratings.models import PairedMatch, Pairing
 
 _BATCH = 50
@@ -25,6 +25,17 @@ def catch_up(season: Season) -> None:
     matches = list(first_seats.values_list("match", flat=True))
     for start in range(0, len(matches), _BATCH):
         _add(season, matches[start : start + _BATCH])
+
+
+def take_out(matches: QuerySet[Match]) -> None:
+    """As they are voided. The caller holds the season's lock."""
+    tables = _tables(Seat.objects.filter(match__in=matches, match__paired__isnull=False))
+    taken = [pairing for seats in tables.values() for pairing in _pairings(seats)]
+    for pairing in taken:
+        pairing.games, pairing.ahead = -pairing.games, -pairing.ahead
+    _store(taken)
+    Pairing.objects.filter(entry__in={pairing.entry_id for pairing in taken}, games=0).delete()
+    PairedMatch.objects.filter(match__in=matches).delete()
 
 
 def most_met(entry: Entry, count: int) -> list[Pairing]:
@@ -52,11 +63,16 @@ def _unpaired() -> QuerySet[Seat]:
 def _add(season: Season, matches: list[int]) -> None:
     season.lock()
     # Asked again under the lock, since another scheduler may have added them.
-    tables = defaultdict(list)
-    for seat in _unpaired().filter(match__in=matches).select_related("match"):
-        tables[seat.match_id].append(seat)
+    tables = _tables(_unpaired().filter(match__in=matches))
     _store([pairing for seats in tables.values() for pairing in _pairings(seats)])
     PairedMatch.objects.bulk_create(PairedMatch(match_id=match) for match in tables)
+
+
+def _tables(seats: QuerySet[Seat]) -> dict[int, list[Seat]]:
+    tables = defaultdict(list)
+    for seat in seats.select_related("match"):
+        tables[seat.match_id].append(seat)
+    return tables
 
 
 def _pairings(seats: list[Seat]) -> Iterator[Pairing]:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from django.db.models import F, QuerySet, Window
+from django.db.models import F, Q, QuerySet, Window
 from django.db.models.functions import RowNumber
 
 from bullring_site.bots.models import Entry
-from bullring_site.leagues.models import Season
+from bullring_site.leagues.models import RankBy, Season
 from bullring_site.ratings.models import Rating
 
 _ORDER = ("group", "-rating", "entry_id")
@@ -27,6 +27,20 @@ def field(season: Season) -> QuerySet[Entry]:
         season.entries.filter(is_active=True)
         .select_related("rating", "version", "bot__owner")
         .order_by(F("rating__group").asc(nulls_last=True), "-rating__rating", "pk")
+    )
+
+
+def listed(season: Season) -> QuerySet[Entry]:
+    """The field. In finals also their yardsticks, which are not active and so take no rank."""
+    if season.finals_of_id is None:
+        return field(season)
+    by_place = season.rank_by == RankBy.MEAN_PLACE
+    order = F("rating__mean_place") if by_place else -F("rating__rating")
+    entries = season.entries.filter(
+        Q(is_active=True) | Q(bot__is_baseline=True) | Q(bot__owner=None)
+    )
+    return entries.select_related("rating", "version", "bot__owner").order_by(
+        order.asc(nulls_last=True), "pk"
     )
 
 

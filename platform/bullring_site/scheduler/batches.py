@@ -10,6 +10,7 @@ from bullring_site.jobs.models import OPEN_STATES, Job
 from bullring_site.jobs.queue import claimable, queue_batch
 from bullring_site.jobs.workers import Fleet
 from bullring_site.leagues.models import Season
+from bullring_site.leagues.positions import teams_in
 from bullring_site.matches.comparisons import MAX_GAMES, MIN_LINE_UPS
 from bullring_site.matches.models import Comparison
 from bullring_site.matches.sizing import games_for
@@ -33,6 +34,8 @@ def room(season_id: int, fleet: Fleet) -> int:
 def top_up(season: Season, fleet: Fleet, rng: Random) -> None:
     season.lock()
     free, field = room(season.pk, fleet), active_entries(season)
+    if season.is_frozen:
+        field = [entry for entry in field if entry.bot.is_yardstick]
     for comparison in wanting().filter(season=season).select_related("bot", "new", "old"):
         if free and _queue(comparison, field, fleet, rng):
             free -= 1
@@ -58,12 +61,14 @@ def _queue(comparison: Comparison, field: list[Entry], fleet: Fleet, rng: Random
 
 
 def _draw(comparison: Comparison, field: list[Entry], rng: Random) -> list[Entry]:
-    """As on the ladder: by lot, one bot for each owner, and house bots in any seats left."""
-    wanted, owners = comparison.season.seats - 1, {comparison.bot.owner_id}
+    """As on the ladder: by lot, one bot for each entrant, and house bots in any seats left."""
+    teams = teams_in(comparison.bot.league_id)
+    wanted, seated = comparison.season.seats - 1, {comparison.bot.entrant(teams)}
     drawn: list[Entry] = []
     for entry in rng.sample(field, len(field)):
-        if len(drawn) < wanted and (entry.bot.is_house or entry.bot.owner_id not in owners):
+        entrant = entry.bot.entrant(teams)
+        if len(drawn) < wanted and (entrant is None or entrant not in seated):
             drawn.append(entry)
-            owners.add(entry.bot.owner_id)
+            seated.add(entrant)
     house = [entry for entry in field if entry.bot.is_house]
     return drawn + (rng.choices(house, k=wanted - len(drawn)) if house else [])

@@ -14,20 +14,25 @@ from django.db.models import F
 
 from bullring_referee.worker.broker import BrokerError, Doorbell
 from bullring_site.jobs import leases, workers
-from bullring_site.jobs.queue import claimable, hurry_unrated
+from bullring_site.jobs.queue import claimable, hurry_other_leagues, hurry_unrated
 from bullring_site.leagues.models import Season
 from bullring_site.ratings.fitting import refit
-from bullring_site.scheduler import batches
+from bullring_site.scheduler import batches, finals
 from bullring_site.scheduler.planning import open_matches, top_up
 from bullring_site.startup import broker_url
+from bullring_site.storage import StorageError
+from bullring_site.upkeep import pruning
 
 TICK_SECONDS = 0.25
 RETRY_SECONDS = 2.0
 ROLL_CALL_SECONDS = 10.0
+PRUNE_SECONDS = 300.0
+SWEEP_SECONDS = 24 * 3600.0
 _SPARE_WAKE_UPS = 8
 """For slots that have not been heard from yet."""
 _REST_PER_FIT = 5
 """A season's next fit waits this many times as long as its last one took."""
+_MAX_REST_SECONDS = 30.0
 
 logger = logging.getLogger(__name__)
 
@@ -52,7 +57,8 @@ class Scheduler:
         self._ring = ring
         self._clock = clock
         self._rng = Random()
-        self._due: dict[str, float] = {}
+        # Not at once, to leave time to notice a wrong database or bucket.
+        self._due: dict[str, float] = {"sweep stray files": clock() + SWEEP_SECONDS / 24}
         self._failing: set[str] = set()
         self._nothing_to_plan: dict[int, object] = {}
 
@@ -60,14 +66,20 @@ class Scheduler:
         self._try("reclaim leases", leases.reclaim_expired)
         self._try("refit ratings", self._refit)
         self._try("plan matches", self._plan)
+        self._try("feed finals", self._feed_finals)
         self._try("plan comparisons", self._plan_comparisons)
         self._try("wake workers", self._wake)
+        self._try("prune", self._prune)
+        if self._try("sweep stray files", pruning.sweep):
+            self._put_off("sweep stray files", SWEEP_SECONDS)
 
     def _refit(self) -> None:
         for season in Season.objects.filter(revision__gt=F("fitted_revision")):
             task, started = f"refit season {season.pk}", self._clock()
             if self._try(task, partial(refit, season)):
-                self._put_off(task, _REST_PER_FIT * (self._clock() - started))
+                self._put_off(
+                    task, min(_REST_PER_FIT * (self._clock() - started), _MAX_REST_SECONDS)
+                )
 
     def _plan(self) -> None:
         fleet = workers.fleet()
@@ -75,7 +87,7 @@ class Scheduler:
         for job in open_matches(fleet):
             jobs[job.season_id].add((job.pk, job.state))
         sorts = {(frozenset(worker.runtimes), worker.runs_uploads) for worker in fleet.workers}
-        for season in Season.objects.current():
+        for season in Season.objects.current().filter(archived_at=None):
             slots = len(fleet.workers), sorts
             facts = season.revision, season.fitted_revision, jobs[season.pk], slots
             if self._nothing_to_plan.get(season.pk) != facts:
@@ -85,8 +97,13 @@ class Scheduler:
         if not top_up(season, fleet, self._rng):
             self._nothing_to_plan[season.pk] = facts
 
+    def _feed_finals(self) -> None:
+        for season in finals.under_way():
+            finals.feed(season, workers.fleet())
+
     def _plan_comparisons(self) -> None:
         fleet = workers.fleet()
+        hurry_other_leagues(fleet.workers)
         hurry_unrated(fleet.workers)
         for season in Season.objects.filter(pk__in=batches.wanting().values("season")):
             if fleet.runs_uploads and batches.room(season.pk, fleet):
@@ -102,6 +119,9 @@ class Scheduler:
         if wake_ups:
             self._ring(min(wake_ups, len(fleet.workers) + _SPARE_WAKE_UPS))
 
+    def _prune(self) -> None:
+        self._put_off("prune", RETRY_SECONDS if pruning.prune() else PRUNE_SECONDS)
+
     def _try(self, task: str, action: Callable[[], None]) -> bool:
         """Whether it was due and worked. A task that keeps failing is logged once."""
         if not self._is_due(task):
@@ -111,7 +131,7 @@ class Scheduler:
         except Exception as error:
             self._put_off(task, RETRY_SECONDS)
             if task not in self._failing:
-                is_outage = isinstance(error, DatabaseError | BrokerError)
+                is_outage = isinstance(error, DatabaseError | BrokerError | StorageError)
                 logger.error("Cannot %s; will keep trying: %s", task, error, exc_info=not is_outage)
             self._failing.add(task)
             return False

@@ -13,6 +13,7 @@ from bullring_site.jobs.models import OPEN_STATES, Job, Worker
 from bullring_site.jobs.queue import queue_match
 from bullring_site.jobs.workers import Fleet
 from bullring_site.leagues.models import Season
+from bullring_site.leagues.positions import teams_in
 from bullring_site.matches.models import Seat
 from bullring_site.matches.sizing import games_for
 from bullring_site.ratings.fitting import as_fitted
@@ -43,6 +44,10 @@ def top_up(season: Season, fleet: Fleet, rng: Random) -> int:
     if not fleet.workers:
         return 0
     season.lock()
+    # Its rules may have changed, or it may have ended, since it was read.
+    season.refresh_from_db()
+    if season.archived_at:
+        return 0
     entries = active_entries(season)
     return sum(
         _top_up_for(worker, season, runnable(entries, worker), fleet, rng)
@@ -69,7 +74,7 @@ def _top_up_for(
     jobs = [job for job in open_matches(Fleet([worker])) if job.season_id == season.pk]
     waiting = Counter(job.priority for job in jobs if job.state == Job.State.WAITING)
     entries = {entry.pk: entry for entry in candidates}
-    field = _field(entries, jobs)
+    field = _field(entries, jobs, teams_in(season.league_id))
     fillers = [pk for pk, entry in entries.items() if entry.bot.is_house]
 
     queued = 0
@@ -86,14 +91,16 @@ def _top_up_for(
     return queued
 
 
-def _field(entries: dict[int, Entry], jobs: list[Job]) -> dict[int, ranking.Contender]:
+def _field(
+    entries: dict[int, Entry], jobs: list[Job], teams: dict[int, int]
+) -> dict[int, ranking.Contender]:
     seats = Seat.objects.filter(match__in=[job.match_id for job in jobs])
     pending = Counter(entry for _, entry in set(seats.values_list("match", "entry")))
     now = timezone.now()
     return {
         pk: ranking.Contender(
             version=pk,
-            owner=entry.bot.owner_id,
+            owner=entry.bot.entrant(teams),
             rating=as_fitted(rating) if (rating := _rating(entry)) else None,
             matches=entry.matches,
             pending=pending[pk],

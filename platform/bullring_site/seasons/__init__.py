@@ -1,0 +1,1 @@
+"""A season's course: its deadline, its finals, and its end."""

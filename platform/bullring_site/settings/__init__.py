@@ -3,9 +3,13 @@
 import os
 from pathlib import Path
 
+from bullring_referee import log_lines
 from bullring_site import environment
 from bullring_site.settings.accounts import *  # noqa: F403
 from bullring_site.settings.accounts import ACCOUNT_APPS
+from bullring_site.settings.leagues import *  # noqa: F403
+from bullring_site.settings.mail import *  # noqa: F403
+from bullring_site.settings.network import *  # noqa: F403
 from bullring_site.settings.storage import *  # noqa: F403
 
 # Read when NumPy is first imported. Its threads spin on every core, and on a busy machine they
@@ -13,7 +17,6 @@ from bullring_site.settings.storage import *  # noqa: F403
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 SECRET_KEY = environment.secret_key()
-ALLOWED_HOSTS = environment.hosts()
 DATABASES = {"default": environment.database()}
 LEASE_SECONDS = environment.lease_seconds()
 
@@ -44,6 +47,7 @@ INSTALLED_APPS = [
     "django.forms",
 ]
 MIDDLEWARE = [
+    "bullring_site.middleware.client_address",
     "django.middleware.security.SecurityMiddleware",
     "bullring_site.middleware.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -53,7 +57,9 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "bullring_site.middleware.Outages",
 ]
 TEMPLATES = [
     {
@@ -64,6 +70,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "bullring_site.pages.context.site",
             ],
         },
     }
@@ -99,14 +106,16 @@ FILE_UPLOAD_HANDLERS: list[str] = []
 SESSION_COOKIE_NAME = "bullring_session"
 CSRF_COOKIE_NAME = "bullring_csrf"
 
+_LOG_LEVEL = environment.choice("BULLRING_LOG_LEVEL", log_lines.LEVELS, "info")
+environment.choice("BULLRING_LOG_FORMAT", log_lines.FORMATS, "text")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"chosen": {"()": "bullring_referee.log_lines.formatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "chosen"}},
     "loggers": {
         # Django would otherwise only mail its errors, and there may be no mail server.
         "django": {"handlers": ["stderr"], "level": "ERROR", "propagate": False},
-        "bullring_site": {"handlers": ["stderr"], "level": "INFO", "propagate": False},
+        "bullring_site": {"handlers": ["stderr"], "level": _LOG_LEVEL.upper(), "propagate": False},
     },
 }

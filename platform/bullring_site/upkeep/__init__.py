@@ -1,0 +1,1 @@
+"""Keeping the data: backups, pruning, and exporting or deleting an account."""

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from bullring_site.upkeep import views
+
+urlpatterns = [
+    path("accounts/export", views.export, name="export_account"),
+    path("accounts/delete/", views.delete, name="delete_account"),
+]

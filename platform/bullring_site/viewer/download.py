@@ -45,10 +45,14 @@ class Page:
 
 
 def _following(league: League, after: int) -> list[Match]:
-    matches = recent.finished().filter(season__league=league, pk__gt=after).order_by("pk")
+    kept = recent.finished().unhidden().exclude(replay="")
+    matches = kept.filter(season__league=league, pk__gt=after).order_by("pk")
     # Matches finish out of order, and a client that had passed one would never come back for it.
     awaited = Job.objects.filter(
-        state__in=OPEN_STATES, season__league=league, due_at__gt=timezone.now() - _WAIT_FOR_A_MATCH
+        state__in=OPEN_STATES,
+        season__league=league,
+        season__finals_of=None,
+        due_at__gt=timezone.now() - _WAIT_FOR_A_MATCH,
     )
     if first_awaited := awaited.aggregate(first=Min("match"))["first"]:
         matches = matches.filter(pk__lt=first_awaited)

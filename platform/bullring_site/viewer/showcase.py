@@ -24,7 +24,8 @@ def fresh_matches(season: Season) -> list[Match]:
     """The latest, without their seats. Those where every game was forfeited are a last resort."""
     finished = recent.finished().prefetch_related(None).select_related("season__league")
     latest = list(finished.filter(season=season, is_rated=True).order_by("-pk")[: recent.SHOWN])
-    return [match for match in latest if match.clean_games] or latest
+    kept = [match for match in latest if match.replay and not match.voided_at]
+    return [match for match in kept if match.clean_games] or kept
 
 
 def game_json(matches: Sequence[Match]) -> str:

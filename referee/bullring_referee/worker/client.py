@@ -71,7 +71,8 @@ class SiteClient:
             except SiteDown as error:
                 if abandoned() or monotonic() > deadline:
                     raise
-                logger.warning("job %s: will report again: %s", job.id, error)
+                about = {"job": job.id, "match": job.match}
+                logger.warning("Will report again: %s", error, extra=about)
                 sleep(_RETRY_SECONDS)
 
     def _request(self, method: str, path: str, message: Message | None = None) -> httpx.Response:

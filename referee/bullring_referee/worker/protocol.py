@@ -60,6 +60,8 @@ class Remote(Message):
 
 class Job(Message):
     id: int
+    match: int | None = None
+    """The match's id, for the log."""
     attempt: str
     """The token of this attempt."""
     lease_seconds: float

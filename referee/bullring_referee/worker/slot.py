@@ -34,7 +34,7 @@ class Slot:
         except Refused:
             raise
         except SiteError as error:
-            logger.warning("%s", error)
+            logger.warning("%s", error, extra={"worker": self._name})
 
     def _claim(self) -> Claim:
         # Looked up each time, so that a new runtime needs no restart.
@@ -48,7 +48,8 @@ class Slot:
         )
 
     def _attempt(self, job: Job) -> None:
-        logger.info("job %s: %s claimed", job.id, job.kind)
+        about = self._about(job)
+        logger.info("Claimed a %s.", job.kind, extra=about)
         with self._lease(job) as lost:
             try:
                 result = self._runner.run(job, lambda: lost.is_set() or self.abandoning.is_set())
@@ -56,17 +57,20 @@ class Slot:
             except MatchCancelled:
                 if not lost.is_set():
                     self._site.release(job)
-                logger.info("job %s: given up", job.id)
+                logger.info("Gave the job up.", extra=about)
             except (LeaseLost, Refused, SiteDown):
                 raise
             except Exception as error:
-                logger.exception("job %s: failed", job.id)
+                logger.exception("The job failed.", extra=about)
                 failure = Failure(reason=f"{type(error).__name__}: {error}"[:2000])
                 self._report(job, Report(attempt=job.attempt, result=failure))
 
     def _report(self, job: Job, report: Report) -> None:
         self._site.report(job, report, self.abandoning.is_set)
-        logger.info("job %s: %s reported", job.id, report.result.kind)
+        logger.info("Reported a %s.", report.result.kind, extra=self._about(job))
+
+    def _about(self, job: Job) -> dict[str, object]:
+        return {"job": job.id, "match": job.match, "worker": self._name}
 
     @contextmanager
     def _lease(self, job: Job) -> Iterator[threading.Event]:
@@ -81,7 +85,7 @@ class Slot:
                     lost.set()
                     return
                 except SiteError as error:
-                    logger.warning("job %s: no heartbeat: %s", job.id, error)
+                    logger.warning("No heartbeat: %s", error, extra=self._about(job))
 
         threading.Thread(target=beat, name="heartbeat", daemon=True).start()
         try:

@@ -93,6 +93,8 @@ class Migration(migrations.Migration):
                         default=django.utils.timezone.now, verbose_name="date joined"
                     ),
                 ),
+                ("may_organise", models.BooleanField(default=False)),
+                ("deleted_at", models.DateTimeField(null=True)),
                 (
                     "groups",
                     models.ManyToManyField(

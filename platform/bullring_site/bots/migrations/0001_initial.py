@@ -25,7 +25,11 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(max_length=32)),
                 ("is_remote", models.BooleanField(default=False)),
+                ("is_baseline", models.BooleanField(default=False)),
+                ("is_secret", models.BooleanField(default=False)),
                 ("retired_at", models.DateTimeField(null=True)),
+                ("disqualified_at", models.DateTimeField(null=True)),
+                ("is_voided", models.BooleanField(default=False)),
                 (
                     "league",
                     models.ForeignKey(
@@ -75,6 +79,7 @@ class Migration(migrations.Migration):
                 ("digest", models.CharField(db_index=True, max_length=64)),
                 ("bundle", models.FileField(max_length=200, upload_to="")),
                 ("runtime", models.CharField(blank=True, default="python", max_length=64)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("uploaded_at", models.DateTimeField()),
                 (
                     "state",
@@ -113,7 +118,8 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("is_active", models.BooleanField(default=False)),
-                ("chosen_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("chosen_at", models.DateTimeField(null=True)),
+                ("late_at", models.DateTimeField(null=True)),
                 (
                     "benched",
                     models.CharField(

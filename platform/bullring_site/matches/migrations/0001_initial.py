@@ -1,5 +1,6 @@
 import django.db.models.deletion
 import django.utils.timezone
+from django.conf import settings
 from django.db import migrations, models
 
 
@@ -9,6 +10,7 @@ class Migration(migrations.Migration):
     dependencies = [
         ("bots", "0001_initial"),
         ("leagues", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
@@ -113,10 +115,22 @@ class Migration(migrations.Migration):
                 ("is_rated", models.BooleanField(default=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("finished_at", models.DateTimeField(null=True)),
+                ("voided_at", models.DateTimeField(null=True)),
+                ("is_pinned", models.BooleanField(default=False)),
                 ("clean_games", models.PositiveIntegerField(default=0)),
                 ("rounds", models.PositiveIntegerField(default=0)),
                 ("seconds", models.FloatField(default=0)),
                 ("replay", models.FileField(blank=True, max_length=200, upload_to="")),
+                ("stored_bytes", models.PositiveBigIntegerField(default=0)),
+                (
+                    "asked_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
                 (
                     "season",
                     models.ForeignKey(

@@ -1,9 +1,14 @@
 """How numbers and faults are written on every page."""
 
+import math
 from collections.abc import Iterable
+from datetime import UTC, datetime
 
 from django import template
 from django.template.defaultfilters import floatformat
+from django.utils.formats import date_format
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext, gettext_lazy
 
 from bullring.replay import FaultKind
@@ -37,6 +42,22 @@ def duration(seconds: float | None) -> str:
     if seconds >= 1e-3:
         return gettext("%(number)s ms") % {"number": floatformat(round(seconds * 1e3, 1))}
     return gettext("%(number)s µs") % {"number": floatformat(seconds * 1e6, 0)}
+
+
+@register.filter
+def long_duration(seconds: float) -> str:
+    if seconds < 90:
+        return duration(float(math.ceil(seconds)))
+    if seconds < 90 * 60:
+        return gettext("%(number)s min") % {"number": floatformat(seconds / 60, 0)}
+    return gettext("%(number)s h") % {"number": floatformat(seconds / 3600)}
+
+
+@register.filter
+def moment(at: datetime) -> SafeString:
+    """In UTC, until `site/times.js` puts it in the reader's zone."""
+    text = date_format(at.astimezone(UTC), "j E Y, H:i T")
+    return format_html('<time datetime="{}" data-local>{}</time>', at.isoformat(), text)
 
 
 @register.filter

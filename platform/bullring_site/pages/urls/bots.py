@@ -1,6 +1,14 @@
 from django.urls import include, path
 
-from bullring_site.pages import bots, comparisons, league_settings, remote, runtimes, uploads
+from bullring_site.pages import (
+    bots,
+    challenges,
+    comparisons,
+    league_settings,
+    remote,
+    runtimes,
+    uploads,
+)
 
 _bot = [
     path("", bots.bot, name="bot"),
@@ -12,7 +20,7 @@ _bot = [
     path("comparisons/", comparisons.compare, name="compare"),
     path("comparisons/<int:pk>/", comparisons.comparison, name="comparison"),
     path("comparisons/<int:pk>/stop", comparisons.stop, name="stop_comparison"),
-    path("matches", remote.ask_for_match, name="ask_for_match"),
+    path("challenges/", challenges.challenge, name="challenge"),
 ]
 
 routes = [

@@ -49,6 +49,8 @@ class Migration(migrations.Migration):
                 ("forfeits", models.PositiveBigIntegerField()),
                 ("provisional", models.BooleanField()),
                 ("group", models.PositiveIntegerField()),
+                ("beats", models.JSONField(default=list)),
+                ("place_margin", models.FloatField(null=True)),
                 ("seats", models.PositiveIntegerField(default=0)),
                 ("mean_place", models.FloatField()),
                 ("heads_per_round", models.FloatField()),

@@ -1,6 +1,8 @@
 // Keeps each element with an id and data-live="SECONDS" in step with the server, by fetching the
 // page again. An element that comes back without the attribute is left alone from then on.
 
+import { localise, suggestZone } from "./times.js";
+
 const MAX_PAUSE_SECONDS = 30;
 // A slow answer means a busy site, so a crowd that waits longer after one thins itself out.
 const PAUSE_PER_WAIT = 10;
@@ -40,6 +42,7 @@ async function refresh() {
   const response = await fetch(location.href, { cache: "no-store" });
   if (!response.ok) throw new Error(`The site answered ${response.status}`);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  localise(page);
   for (const region of regions()) {
     const fresh = page.getElementById(region.id);
     if (!fresh || isBeingSelected(region)) continue;
@@ -63,4 +66,6 @@ async function follow() {
   }
 }
 
+localise(document);
+suggestZone();
 follow();

@@ -1,0 +1,63 @@
+"""`backup`, `restore` and `reset-password`."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from bullring_cli.errors import CommandError
+from bullring_cli.serving.site import site_in
+from bullring_referee.text import printable
+from bullring_site import startup
+from bullring_site.storage import StorageError
+from bullring_site.upkeep import backups
+
+
+def backup(data: Path, file: Path) -> None:
+    with site_in(data), _failures(f"write {file}"):
+        startup.setup()
+        summary = backups.back_up(file)
+    print(printable(f"Saved {summary.rows:,} rows and {len(summary.files):,} files in {file}."))
+    if summary.missing:
+        print(
+            f"Files that were gone, probably pruned meanwhile: {len(summary.missing):,}, "
+            f"such as {min(summary.missing)}.",
+            file=sys.stderr,
+        )
+
+
+def restore(data: Path, file: Path) -> None:
+    with site_in(data), _failures(f"restore {file}"):
+        startup.make_data_folder()
+        startup.setup()
+        from bullring_site import installation
+
+        installation.connect()
+        summary = backups.restore(file)
+        installation.update(demo=False)
+        installation.release_attempts()
+    print(f"Restored {summary.rows:,} rows and {len(summary.files):,} files.")
+
+
+def reset_password(data: Path, username: str) -> None:
+    with site_in(data):
+        startup.setup()
+        from bullring_site.accounts.models import User
+        from bullring_site.roster import passwords
+
+        accounts = User.objects.filter(is_active=True, username__iexact=printable(username))
+        if (user := accounts.first()) is None:
+            raise CommandError(f"no account that may sign in is named {username}.")
+        print(f"Enter this code at /join/ on the site: {passwords.issue(user)}")
+
+
+@contextmanager
+def _failures(doing: str) -> Iterator[None]:
+    try:
+        yield
+    except backups.BackupError as error:
+        raise CommandError(str(error)) from None
+    except (OSError, StorageError) as error:
+        raise CommandError(
+            f"cannot {doing}: {getattr(error, 'strerror', None) or error}."
+        ) from None

@@ -1,0 +1,47 @@
+"""Where the site departs from allauth's defaults."""
+
+import logging
+from typing import Any
+
+from allauth.account import forms
+from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.models import EmailAddress
+from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+logger = logging.getLogger(__name__)
+
+
+class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return bool(settings.SIGN_UP)
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        """A mail server that is down must not keep anybody from signing up."""
+        if not settings.HAS_MAIL:
+            return
+        try:
+            super().send_mail(template_prefix, email, context)
+        except OSError as error:
+            logger.error("Cannot send mail: %s", error)
+            messages.error(self.request, _("The mail could not be sent. Try again later."))
+
+
+class SocialAccountAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
+    def is_open_for_signup(self, request: HttpRequest, sociallogin: object) -> bool:
+        """Even where sign-up with a password is off: the operator chose the provider."""
+        return True
+
+
+class ResetPasswordForm(forms.ResetPasswordForm):  # type: ignore[misc]
+    users: list[Any]
+
+    def clean_email(self) -> str:
+        """allauth would fall back on an address that nobody has verified."""
+        email: str = super().clean_email()
+        verified = EmailAddress.objects.filter(email=email, verified=True)
+        self.users = [user for user in self.users if verified.filter(user=user).exists()]
+        return email

@@ -1,3 +1,0 @@
-from bullring_site.api.routing import Routes
-
-router = Routes(tags=["challenges"])

@@ -1,0 +1,44 @@
+"""A league's limits on each entrant. Callers hold the season's lock."""
+
+from datetime import timedelta
+
+from django.core.exceptions import ValidationError
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from bullring_site.bots.models import Bot, Version
+from bullring_site.leagues.models import Season
+from bullring_site.leagues.positions import entrant
+
+
+def check_room_for(season: Season, bot: Bot) -> None:
+    """Retired bots, and those that never passed a check, take no room. Raises ValidationError."""
+    if bot.is_baseline:
+        return
+    entered = Q(entries__season=season) | Q(versions__state=Version.State.CHECKING)
+    own = season.league.bots.filter(entered, _of_its_entrant(bot), is_remote=False, retired_at=None)
+    names = sorted(set(own.values_list("name", flat=True)))
+    if bot.name not in names and len(names) >= season.bots_an_entrant:
+        problem = _(
+            "This league's limit on an entrant's bots is %(limit)d. "
+            "Upload a new version of one, or retire one: %(names)s."
+        )
+        raise ValidationError(
+            problem % {"limit": season.bots_an_entrant, "names": ", ".join(names)}
+        )
+
+
+def check_uploads(season: Season, bot: Bot, digest: str) -> None:
+    """Files that the bot has already cost nothing. Raises ValidationError."""
+    if bot.is_baseline or bot.versions.filter(digest=digest).exists():
+        return
+    own = season.league.bots.filter(_of_its_entrant(bot), is_remote=False)
+    today = Version.objects.filter(bot__in=own, created_at__gt=timezone.now() - timedelta(days=1))
+    if today.count() >= season.uploads_a_day:
+        problem = _("This league's limit on your uploads is %(limit)d in 24 hours.")
+        raise ValidationError(problem % {"limit": season.uploads_a_day}, code="quota")
+
+
+def _of_its_entrant(bot: Bot) -> Q:
+    return Q(owner__in=entrant(bot.league_id, bot.owner_id), is_baseline=False)

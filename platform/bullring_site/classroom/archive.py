@@ -1,0 +1,51 @@
+"""All of a season's final submissions as one zip."""
+
+import shutil
+import tempfile
+import zipfile
+
+from django.core.files.storage import default_storage
+from django.http import FileResponse
+
+from bullring_site.accounts.models import User
+from bullring_site.classroom.results import submissions
+from bullring_site.classroom.spreadsheet import Cell, csv_bytes
+from bullring_site.desk.log import record
+from bullring_site.desk.models import Action
+from bullring_site.leagues.models import Season
+from bullring_site.roster import members
+
+_HEADER = "folder", "username", "full_name", "student_id", "team", "submitted_at", "digest"
+
+
+def download(season: Season, actor: User) -> FileResponse:
+    """A folder for each bot, named only from the bot, and `index.csv` to say whose it is."""
+    people = {member.user_id: member for member in members.of(season.league)}
+    file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
+    index: list[list[Cell]] = []
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as whole:
+        for entry in submissions(season):
+            owner, version = entry.bot.owner, entry.version
+            if owner is None or entry.bot.is_baseline or not version.bundle:
+                continue
+            folder, member = version.file_name.removesuffix(".zip"), people.get(owner.pk)
+            _copy(version.bundle.name, whole, folder)
+            about = (
+                [member.full_name, member.student_id, str(member.team or "")]
+                if member
+                else [""] * 3
+            )
+            at = f"{entry.chosen_at:%Y-%m-%d %H:%M:%S} UTC"
+            index.append([folder, owner.username, *about, at, version.digest])
+        whole.writestr("index.csv", csv_bytes(_HEADER, index))
+    record(season.league, actor, Action.SUBMISSIONS_DOWNLOADED, season.number)
+    file.seek(0)
+    name = f"{season.league.slug}-season-{season.number}-submissions.zip"
+    return FileResponse(file, as_attachment=True, filename=name)
+
+
+def _copy(bundle: str, whole: zipfile.ZipFile, folder: str) -> None:
+    with default_storage.open(bundle) as stored, zipfile.ZipFile(stored) as files:
+        for path in files.namelist():
+            with files.open(path) as source, whole.open(f"{folder}/{path}", "w") as target:
+                shutil.copyfileobj(source, target)

@@ -1,0 +1,26 @@
+from typing import Any
+
+from django import template
+
+from bullring_site.bots.models import Bot
+from bullring_site.classroom.marking import bars_of, marking_of
+from bullring_site.classroom.results import beats_bar
+from bullring_site.leagues.access import Visitor, finals_for
+from bullring_site.leagues.models import Season
+from bullring_site.ratings.standings import listed
+
+register = template.Library()
+
+
+@register.inclusion_tag("classroom/bars_passed.html")
+def bars_passed(season: Season, bot: Bot, visitor: Visitor) -> dict[str, Any]:
+    """In the finals once their result is known to the visitor, and on the ladder before that."""
+    bars = [bar for bar in bars_of(marking_of(season)) if not bar.is_secret]
+    if not bars or bot.is_yardstick:
+        return {}
+    finals = finals_for(season, visitor)
+    source = finals if finals and finals.finished_at else season
+    entries = listed(source).filter(bot__in=[bot, *bars])
+    ratings = {each.bot_id: getattr(each, "rating", None) for each in entries}
+    verdicts = [(bar, beats_bar(ratings.get(bot.pk), ratings.get(bar.pk))) for bar in bars]
+    return {"verdicts": verdicts, "is_final": source is finals}

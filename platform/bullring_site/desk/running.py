@@ -1,0 +1,77 @@
+"""Keeping a league running: its queue and its announcements. Refusals are ValidationErrors."""
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import OuterRef, QuerySet, Subquery
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from bullring_site.accounts.models import User
+from bullring_site.bots.models import Version
+from bullring_site.desk.log import record
+from bullring_site.desk.models import Action, Announcement
+from bullring_site.jobs import leases
+from bullring_site.jobs.models import OPEN_STATES, Attempt, Job
+from bullring_site.leagues.models import League
+from bullring_site.text import tidy
+
+MAX_ANNOUNCEMENT_LENGTH = 2000
+
+
+def unfinished_jobs() -> QuerySet[Job]:
+    """Those set aside first, each with `worker` and `reason` from its latest attempts."""
+    attempts = Attempt.objects.filter(job=OuterRef("pk")).order_by("-pk")
+    jobs = Job.objects.filter(state__in=[*OPEN_STATES, Job.State.SET_ASIDE])
+    return (
+        jobs.select_related("season__league", "version__bot")
+        .annotate(
+            worker=Subquery(attempts.values("worker__name")[:1]),
+            reason=Subquery(attempts.exclude(reason="").values("reason")[:1]),
+        )
+        .order_by("-failures", "state", "priority", "pk")
+    )
+
+
+@transaction.atomic
+def set_paused(league: League, actor: User, *, paused: bool) -> None:
+    """Matches that are running finish."""
+    if League.objects.filter(pk=league.pk, is_paused=not paused).update(is_paused=paused):
+        record(league, actor, Action.PAUSED if paused else Action.RESUMED)
+    league.is_paused = paused
+
+
+@transaction.atomic
+def requeue(job: Job, actor: User) -> None:
+    """A job that was set aside gets its tries back. A running one is taken from its worker."""
+    job.season.lock_unless_archived()
+    job.refresh_from_db(fields=["state"])
+    if job.state == Job.State.RUNNING:
+        leases.release(job.attempts.get(state=Attempt.State.RUNNING))
+    elif job.state != Job.State.SET_ASIDE or job.batch_id:
+        raise ValidationError(
+            _("Only a running job, or a check or match set aside, can be requeued.")
+        )
+    elif job.version and job.version.state != Version.State.UNCHECKED:
+        leases.cancel(Job.objects.filter(pk=job.pk))  # A later upload has had it checked.
+    else:
+        job.state, job.failures, job.due_at = Job.State.WAITING, 0, timezone.now()
+        job.save(update_fields=["state", "failures", "due_at"])
+        Version.objects.filter(checks=job).update(state=Version.State.CHECKING)
+    record(job.season.league, actor, Action.JOB_REQUEUED, job.pk)
+
+
+@transaction.atomic
+def announce(league: League, actor: User, text: str) -> Announcement:
+    text = "\n".join(map(tidy, text.splitlines())).strip()
+    if not 0 < len(text) <= MAX_ANNOUNCEMENT_LENGTH:
+        problem = _("Write up to %(limit)d characters.") % {"limit": MAX_ANNOUNCEMENT_LENGTH}
+        raise ValidationError({"text": problem})
+    announcement = league.announcements.create(text=text)
+    record(league, actor, Action.ANNOUNCED, announcement.pk, text)
+    return announcement
+
+
+@transaction.atomic
+def withdraw(announcement: Announcement, actor: User) -> None:
+    record(announcement.league, actor, Action.ANNOUNCEMENT_REMOVED, announcement.pk)
+    announcement.delete()

@@ -1,0 +1,105 @@
+from django import forms
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext_lazy as _
+
+from bullring_site.bots.access import find_bot
+from bullring_site.desk import rulings, running
+from bullring_site.jobs.models import Job
+from bullring_site.jobs.workers import fleet
+from bullring_site.leagues.models import Season
+from bullring_site.matches.models import Match
+from bullring_site.pages.helpers import (
+    organiser_button,
+    organisers_only,
+    posted,
+    refusal_as_message,
+    refusal_in,
+    signed_in,
+)
+
+JOBS_SHOWN = 50
+_EVENTS_A_PAGE = 100
+
+
+class AnnouncementForm(forms.Form):
+    text = forms.CharField(label=_("New announcement"), widget=forms.Textarea({"rows": 3}))
+
+
+@organisers_only
+def desk(request: HttpRequest, season: Season) -> HttpResponse:
+    league, form = season.league, AnnouncementForm(posted(request))
+    if form.is_valid():
+        with refusal_in(form):
+            running.announce(league, signed_in(request), form.cleaned_data["text"])
+            return redirect("desk", league.slug)
+    context = {
+        "league": league,
+        "form": form,
+        "jobs": Paginator(running.unfinished_jobs().filter(season__league=league), JOBS_SHOWN).page(
+            1
+        ),
+        "fleet": fleet(),
+        "announcements": league.announcements.order_by("-pk"),
+    }
+    return render(request, "desk/desk.html", context)
+
+
+@organisers_only
+def log(request: HttpRequest, season: Season) -> HttpResponse:
+    events = season.league.events.select_related("actor").order_by("-pk")
+    page = Paginator(events, _EVENTS_A_PAGE).get_page(request.GET.get("page"))
+    numbers = list(page.paginator.get_elided_page_range(page.number, on_each_side=1))
+    context = {"league": season.league, "page": page, "numbers": numbers}
+    return render(request, "desk/log.html", context)
+
+
+@organiser_button("desk")
+def pause(request: HttpRequest, season: Season, *, paused: bool) -> None:
+    running.set_paused(season.league, signed_in(request), paused=paused)
+
+
+@organiser_button("desk")
+def requeue(request: HttpRequest, season: Season, pk: int) -> None:
+    running.requeue(get_object_or_404(Job, season__league=season.league, pk=pk), signed_in(request))
+
+
+@organiser_button("desk")
+def withdraw(request: HttpRequest, season: Season, pk: int) -> None:
+    running.withdraw(get_object_or_404(season.league.announcements, pk=pk), signed_in(request))
+
+
+@organiser_button("desk")
+def void(request: HttpRequest, season: Season, pk: int, *, voided: bool) -> HttpResponse | None:
+    match = get_object_or_404(Match, season__league=season.league, pk=pk)
+    with refusal_as_message(request):
+        rulings.set_voided(match, signed_in(request), voided=voided, reason=_reason(request))
+    return redirect(match) if match.finished_at else None
+
+
+@organiser_button("desk")
+def pin(request: HttpRequest, season: Season, pk: int, *, pinned: bool) -> HttpResponse | None:
+    match = get_object_or_404(Match, season__league=season.league, pk=pk)
+    rulings.set_pinned(match, signed_in(request), pinned=pinned)
+    return redirect(match) if match.finished_at else None
+
+
+@organiser_button("desk")
+def disqualify(request: HttpRequest, season: Season, name: str) -> HttpResponse:
+    bot, actor = find_bot(season, name, request.user), signed_in(request)
+    with refusal_as_message(request):
+        rulings.disqualify(season, bot, actor, void="void" in request.POST, reason=_reason(request))
+    return redirect(bot)
+
+
+@organiser_button("desk")
+def reinstate(request: HttpRequest, season: Season, name: str) -> HttpResponse:
+    bot = find_bot(season, name, request.user)
+    with refusal_as_message(request):
+        rulings.reinstate(season, bot, signed_in(request), reason=_reason(request))
+    return redirect(bot)
+
+
+def _reason(request: HttpRequest) -> str:
+    return request.POST.get("reason", "")

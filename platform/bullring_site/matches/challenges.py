@@ -1,0 +1,110 @@
+"""Unrated matches that an owner asks for. Refusals are ValidationErrors."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from random import Random
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from bullring_site.accounts.models import User
+from bullring_site.bots import choices, remote
+from bullring_site.bots.models import Bot, Entry, Version
+from bullring_site.jobs.models import OPEN_STATES, Job
+from bullring_site.jobs.queue import queue_match
+from bullring_site.jobs.workers import fleet
+from bullring_site.leagues.models import Season
+from bullring_site.leagues.positions import entrant
+from bullring_site.matches.models import Match
+from bullring_site.matches.sizing import games_for
+from bullring_site.roster import members
+
+MAX_REMOTE_GAMES = 32
+
+
+@transaction.atomic
+def challenge(
+    season: Season, bot: Bot, user: User, opponents: Sequence[str] = (), number: int | None = None
+) -> Match:
+    """Its version of this number, or its latest, meets these bots and house bots drawn by lot."""
+    members.check_may_enter(season.league, user)
+    season.lock_unless_archived()
+    line_up = [_own_entry(season, bot, number), *_opponents(season, bot, opponents)]
+    _check_quota(season, user)
+    local = [entry for entry in line_up if not entry.bot.is_remote]
+    has_uploads = not all(entry.bot.is_house for entry in local)
+    if not fleet().can_run([entry.version.runtime for entry in local], has_uploads=has_uploads):
+        raise ValidationError(_("No worker that could run this match is running. Try again later."))
+    games = games_for(season, line_up)
+    if bot.is_remote:
+        games = min(games, MAX_REMOTE_GAMES)
+    job = queue_match(season, line_up, games, Job.Priority.LADDER, asked_by=user)
+    assert job.match
+    return job.match
+
+
+def open_to(season: Season, bot: Bot) -> dict[str, Entry]:
+    """The active versions that it may meet, by name."""
+    active = season.entries.filter(is_active=True).select_related("bot", "version", "rating")
+    own = entrant(season.league_id, bot.owner_id)
+
+    def is_open(other: Bot) -> bool:
+        if bot.is_remote:
+            return other.is_house
+        return not season.is_frozen or other.is_yardstick or other.owner_id in own
+
+    return {each.bot.name: each for each in active.order_by("bot__name") if is_open(each.bot)}
+
+
+def _own_entry(season: Season, bot: Bot, number: int | None) -> Entry:
+    if bot.is_house or bot.is_secret or bot.disqualified_at:
+        raise ValidationError(_("A house, secret or disqualified bot cannot ask for a match."))
+    if bot.is_remote:
+        remote.check_allowed(season)
+        return season.entries.get_or_create(bot=bot, version=bot.versions.get())[0]
+    entries = season.entries.filter(bot=bot, version__state=Version.State.ACCEPTED)
+    if number is not None:
+        entries = entries.filter(version__number=number)
+    if entry := entries.order_by("version__number").last():
+        choices.check_not_under_review(season, entry.version)
+        return entry
+    raise ValidationError({"version": _("It needs a version that has passed its check.")})
+
+
+def _opponents(season: Season, bot: Bot, wanted: Sequence[str]) -> list[Entry]:
+    free = season.seats - 1 - len(wanted)
+    if free < 0:
+        problem = _("There are too many opponents for a table of %(seats)d.")
+        raise ValidationError({"opponents": problem % {"seats": season.seats}})
+    known = {name.lower(): entry for name, entry in open_to(season, bot).items()}
+    for name in wanted:
+        if name.lower() not in known:
+            raise ValidationError({"opponents": _why_not(season, bot, name)})
+    house = [entry for entry in known.values() if entry.bot.is_house]
+    return [known[name.lower()] for name in wanted] + Random().choices(house, k=free)
+
+
+def _why_not(season: Season, bot: Bot, name: str) -> str:
+    if bot.is_remote:
+        problem = _("The opponents must be house bots: %(names)s.")
+        return problem % {"names": ", ".join(open_to(season, bot))}
+    active = season.entries.filter(is_active=True).values_list("bot__name", flat=True)
+    if name.lower() in map(str.lower, active):
+        problem = _("After the deadline, nobody can practise against another's entry: %(name)s.")
+    else:
+        problem = _("No bot named “%(name)s” has an active version here.")
+    return problem % {"name": name}
+
+
+def _check_quota(season: Season, user: User) -> None:
+    asked = season.matches.filter(asked_by__in=entrant(season.league_id, user.pk))
+    if asked.filter(job__state__in=OPEN_STATES).exists():
+        raise ValidationError(
+            _("You have an unrated match under way. Ask again once it has ended."), code="quota"
+        )
+    today = asked.filter(created_at__gt=timezone.now() - timedelta(days=1))
+    if today.count() >= season.unrated_matches_a_day:
+        problem = _("This league's limit on your unrated matches is %(limit)d in 24 hours.")
+        raise ValidationError(problem % {"limit": season.unrated_matches_a_day}, code="quota")

@@ -1,0 +1,117 @@
+"""What the views of all pages share."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.files.uploadhandler import TemporaryFileUploadHandler
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponseBase, QueryDict
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt, csrf_protect
+from django.views.decorators.http import require_POST
+
+from bullring_referee.text import megabytes
+from bullring_site.accounts.models import User
+from bullring_site.files import is_too_big
+from bullring_site.leagues.access import managed_season
+from bullring_site.leagues.models import Season
+
+View = Callable[..., HttpResponseBase]
+
+
+def signed_in(request: HttpRequest) -> User:
+    """In a view that requires it."""
+    assert isinstance(request.user, User)
+    return request.user
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
+def admins_only(view: View) -> View:
+    @never_cache
+    @login_required
+    @wraps(view)
+    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+        if not signed_in(request).is_admin:
+            raise PermissionDenied(_("That is only for the site's admins."))
+        return view(request, **arguments)
+
+    return guarded
+
+
+def organisers_only(view: View) -> View:
+    """The view gets the league's current season in place of its slug."""
+
+    @never_cache
+    @login_required
+    @wraps(view)
+    def guarded(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponseBase:
+        return view(request, managed_season(slug, request.user), **arguments)
+
+    return guarded
+
+
+def organiser_button(page: str) -> Callable[[Callable[..., HttpResponseBase | None]], View]:
+    """Unless the view answers, it leads back to this page of the league, with any refusal."""
+
+    def decorate(view: Callable[..., HttpResponseBase | None]) -> View:
+        @require_POST
+        @organisers_only
+        @wraps(view)
+        def pressed(request: HttpRequest, season: Season, **arguments: Any) -> HttpResponseBase:
+            response = None
+            with refusal_as_message(request):
+                response = view(request, season, **arguments)
+            return response or redirect(page, season.league.slug)
+
+        return pressed
+
+    return decorate
+
+
+def taking_a_file(limit: int) -> Callable[[View], View]:
+    """The check for forgery reads the whole body, so it waits until the size has been judged."""
+
+    def decorate(view: View) -> View:
+        @csrf_exempt
+        @login_required
+        @wraps(view)
+        def sized(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+            if is_too_big(request, limit):
+                return render(request, "413.html", {"limit": megabytes(limit)}, status=413)
+            request.upload_handlers = [TemporaryFileUploadHandler(request)]
+            return csrf_protect(view)(request, **arguments)
+
+        return sized
+
+    return decorate
+
+
+@contextmanager
+def refusal_as_message(request: HttpRequest) -> Iterator[None]:
+    """For a button, which has no form to show it in."""
+    try:
+        yield
+    except ValidationError as error:
+        messages.error(request, " ".join(error.messages))
+
+
+@contextmanager
+def refusal_in(form: BaseForm) -> Iterator[None]:
+    """Beside the field that it names, if the form has that one."""
+    try:
+        yield
+    except ValidationError as error:
+        by_field = error.message_dict if hasattr(error, "error_dict") else {"": error.messages}
+        for field, problems in by_field.items():
+            shown = getattr(form, "shown_as", {}).get(field, field)
+            form.add_error(shown if shown in form.fields else None, " ".join(problems))

@@ -1,0 +1,82 @@
+"""What each column of a roster holds."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from django.utils.translation import gettext_lazy as _
+
+Table = list[list[str]]
+
+KINDS = {
+    "full_name": _("Name"),
+    "email": _("Email"),
+    "student_id": _("Student ID"),
+    "username": _("Username"),
+    "team": _("Team"),
+    "role": _("Role"),
+}
+_PATTERNS = {
+    "full_name": r"(full|first|last|given|family|middle|student)?names?|surname|student|піб|"
+    r"пiб|фио|прізвище.*|фамилия.*|імя|имя|побатькові|отчество|студент|учень|повнеімя",
+    "email": r"e?mail(address)?|(електронна|электронная|ел|эл)?(пошта|почта)|"
+    r"адреса?(електронноїпошти|электроннойпочты)|електроннаадреса",
+    "student_id": r"(student)?id(number)?|student(number|no)|matriculation(number)?|"
+    r"(номер)?(залікової|залікова|зачетной|зачётной|зачетка)(книжки|книжка)?|"
+    r"(номер)?студентськ(ий|ого)(квиток|квитка)?|ідентифікатор|індивідуальнийномер",
+    "username": r"username|login|логін|логин|імякористувача|имяпользователя",
+    "team": r"team(name)?|команда",
+    "role": r"roles?|роль|ролі",
+}
+_SEARCHED_ROWS = 30
+
+
+class Header(NamedTuple):
+    row: int
+    kinds: list[str]
+    """For each column, a key of KINDS, or nothing."""
+
+    @property
+    def known(self) -> int:
+        return sum(map(bool, self.kinds))
+
+
+def find_header(table: Table) -> Header | None:
+    headers = (Header(at, [*map(_kind, row)]) for at, row in enumerate(table[:_SEARCHED_ROWS]))
+    # A person's own row may hold a word such as "student", but it is not alone in holding an @.
+    possible = (each for each in headers if each.known and "@" not in "".join(table[each.row]))
+    return max(possible, key=lambda each: each.known, default=None)
+
+
+def guess(table: Table) -> list[str]:
+    """A kind for each column: from the headings, or else from what the cells look like."""
+    width, header = max(map(len, table)), find_header(table)
+    if header:
+        return header.kinds + [""] * (width - len(header.kinds))
+    kinds = []
+    for column in range(width):
+        cells = [row[column] for row in table if len(row) > column and row[column]]
+        if 2 * sum("@" in cell for cell in cells) > len(cells):
+            kinds.append("email")
+        else:
+            is_wordy = 2 * sum(not re.search(r"\d", cell) for cell in cells) > len(cells)
+            kinds.append("full_name" if is_wordy and "full_name" not in kinds else "")
+    return kinds
+
+
+def records(table: Table, kinds: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each person's row: its number, from 1, and its values. Columns of names are joined."""
+    header = find_header(table)
+    start = header.row + 1 if header else 0
+    for number, row in enumerate(table[start:], start + 1):
+        values = dict.fromkeys(filter(None, kinds), "")
+        for kind, cell in zip(kinds, row, strict=False):
+            if kind and (kind == "full_name" or not values[kind]):
+                values[kind] = f"{values[kind]} {cell}".strip()
+        if any(values.values()) and not (header and row == table[header.row]):
+            yield number, values
+
+
+def _kind(heading: str) -> str:
+    letters = re.sub(r"[\W_ʼ]", "", re.sub(r"\(.*\)", "", heading).casefold())
+    return next((kind for kind, known in _PATTERNS.items() if re.fullmatch(known, letters)), "")

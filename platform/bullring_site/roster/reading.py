@@ -1,0 +1,136 @@
+"""From a CSV or xlsx file, as people save them, to rows of text."""
+
+import csv
+import io
+import re
+import warnings
+import zipfile
+from collections import Counter
+from itertools import islice
+from typing import Any
+
+import charset_normalizer
+import openpyxl
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from bullring_referee.limits import MEGABYTE
+from bullring_referee.text import megabytes
+from bullring_site.roster.columns import Table, find_header
+from bullring_site.text import tidy
+
+MAX_BYTES = 2 * MEGABYTE
+MAX_ROWS = 2000
+ENCODINGS = {"utf-8": "UTF-8", "cp1251": "Windows-1251", "cp1252": "Windows-1252"}
+_MAX_COLUMNS = 40
+_MAX_CELL = 300
+_MAX_UNPACKED = 50 * MEGABYTE
+_ROWS_READ = 10 * MAX_ROWS
+
+
+def read_table(data: bytes, encoding: str = "") -> Table:
+    """Empty rows stay, so that rows keep their numbers. Raises ValidationError about `file`."""
+    if len(data) > MAX_BYTES:
+        raise _refusal(too_big())
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise _refusal(_("This is an old or locked Excel file. Save it as .xlsx or CSV."))
+    readings = _sheets(data) if data.startswith(b"PK\x03\x04") else _splits(_text(data, encoding))
+    table = max(readings, key=_plausibility, default=[])
+    filled = sum(map(any, table))
+    if not filled:
+        raise _refusal(_("The file has no rows."))
+    if filled > MAX_ROWS + 1 or len(table) > _ROWS_READ:
+        raise _refusal(_("A roster can have up to %(limit)d rows.") % {"limit": MAX_ROWS})
+    return table
+
+
+def too_big() -> str:
+    return _("The file is over the limit of %(limit)s.") % {"limit": megabytes(MAX_BYTES)}
+
+
+def _refusal(problem: str) -> ValidationError:
+    return ValidationError({"file": problem})
+
+
+def _plausibility(table: Table) -> tuple[int, int]:
+    """The headings that are known, and then the cells in rows of the commonest width."""
+    header = find_header(table)
+    widths = Counter(len(row) for row in table if any(row))
+    width, rows = max(widths.items(), key=lambda pair: pair[1], default=(0, 0))
+    return (0 if header is None else header.known), width * rows
+
+
+def _text(data: bytes, encoding: str) -> str:
+    if encoding:
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            text = None
+    else:
+        likely = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1251", "cp1252"]
+        best = charset_normalizer.from_bytes(data, cp_isolation=likely, threshold=1).best()
+        text = None if best is None else str(best)
+    if text is None or "\0" in text:
+        raise _refusal(
+            _("This is not text in that encoding. Save it as .xlsx, or as CSV in UTF-8.")
+        )
+    return text.removeprefix("\ufeff")
+
+
+def _splits(text: str) -> list[Table]:
+    """A reading for each separator. With none, a name such as `Last, First` stays whole."""
+    separators = "\0;,\t|"
+    if hint := re.match(r'"?sep=(.)"?(?=[\r\n])', text):
+        separators, text = hint[1], text[hint.end() :]
+    readings = []
+    for separator in separators:
+        rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+        try:
+            readings.append(table_of(rows))
+        except csv.Error as error:
+            problem = _("Row %(row)d cannot be read: %(reason)s.")
+            raise _refusal(problem % {"row": rows.line_num, "reason": error}) from None
+    return readings
+
+
+def _sheets(data: bytes) -> list[Table]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > _MAX_UNPACKED:
+                raise ValueError
+        with warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+            return [_sheet(sheet) for sheet in shown]
+    except Exception:  # A damaged workbook raises whatever its parser happens to meet.
+        problem = _("This is not a workbook that can be read. Save it as .xlsx or CSV.")
+        raise _refusal(problem) from None
+
+
+def _sheet(sheet: Any) -> Table:
+    sheet.reset_dimensions()  # Some programs write wrong ones.
+    return table_of([_shown(cell) for cell in row] for row in sheet.iter_rows(max_col=_MAX_COLUMNS))
+
+
+def _shown(cell: Any) -> str:
+    value = cell.value
+    if isinstance(value, int | float) and value == int(value):
+        # A student's number such as 00123 is stored as 123, with a format of zeros.
+        zeros = re.fullmatch("0+", cell.number_format or "")
+        return str(int(value)).zfill(len(zeros[0]) if zeros else 0)
+    return "" if value is None else str(value)
+
+
+def table_of(rows: Any) -> Table:
+    table = [[_cell(cell) for cell in row[:_MAX_COLUMNS]] for row in islice(rows, _ROWS_READ + 1)]
+    for row in table:
+        while row and not row[-1]:
+            row.pop()
+    while table and not table[-1]:
+        table.pop()
+    return table
+
+
+def _cell(text: str) -> str:
+    """Exports write `="007"` to keep a number as text."""
+    return re.sub(r'^="(.*)"$', r"\1", tidy(text))[:_MAX_CELL]

@@ -1,0 +1,98 @@
+"""A season from open through frozen to archived, and the next one. Refusals: ValidationError."""
+
+from datetime import datetime, timedelta
+from typing import Any, Literal
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from bullring_site.accounts.models import User
+from bullring_site.bots import versions
+from bullring_site.bots.house import sync_house_bots
+from bullring_site.classroom.marking import copy_marking
+from bullring_site.desk.log import record, spelled
+from bullring_site.desk.models import Action
+from bullring_site.jobs import leases, runtimes
+from bullring_site.leagues import terms
+from bullring_site.leagues.models import Season
+
+Phase = Literal["open", "frozen", "finals", "archived"]
+
+_JUST_NOW = timedelta(minutes=2)
+_FURTHEST = timedelta(days=3660)
+
+
+def phase(season: Season, finals: Season | None) -> Phase:
+    """Give it `finals_for` the visitor, so that hidden finals look like the freeze."""
+    if season.archived_at:
+        return "archived"
+    return "finals" if finals else "frozen" if season.is_frozen else "open"
+
+
+def finals_of(season: Season) -> Season | None:
+    """Hidden or not."""
+    return season.league.seasons.filter(finals_of=season).first()
+
+
+@transaction.atomic
+def set_deadline(season: Season, actor: User, deadline: datetime | None) -> None:
+    """Uploads that were late, and no longer are, then count."""
+    season.lock_unless_archived()
+    now = timezone.now()
+    if finals_of(season):
+        raise ValidationError(_("The finals have started, so the deadline is fixed."))
+    if deadline and not now - _JUST_NOW <= deadline <= now + _FURTHEST:
+        problem = _("Choose a time from now on, and within ten years.")
+        raise ValidationError({"deadline": problem})
+    season.deadline = deadline and max(deadline, now)
+    season.save(update_fields=["deadline"])
+    for entry in season.entries.exclude(late_at=None).select_related("version__bot"):
+        assert entry.late_at
+        versions.choose(season, entry.version, entry.late_at)
+    record(season.league, actor, Action.DEADLINE_SET, detail=_written(season.deadline))
+
+
+@transaction.atomic
+def archive(season: Season, actor: User) -> None:
+    """For good: nothing in it is played or changed again."""
+    season.lock_unless_archived()
+    finals = finals_of(season)
+    if finals and not (finals.finished_at and finals.published_at):
+        raise ValidationError(_("The finals must first be finished and published, or cancelled."))
+    leases.cancel(season.jobs.all())
+    season.comparisons.filter(state="running").update(state="stopped")
+    season.archived_at = timezone.now()
+    season.save(update_fields=["archived_at"])
+    record(season.league, actor, Action.SEASON_ARCHIVED, season.number)
+
+
+@transaction.atomic
+def start_next(season: Season, actor: User, *, keep_bots: bool, **wanted: Any) -> Season:
+    """On the same terms but for `wanted`. Baselines always carry over, and ratings never do."""
+    league = season.league
+    league.lock()
+    if league.seasons.filter(archived_at=None, finals_of=None).exists():
+        raise ValidationError(_("Archive this season first."))
+    before = terms.of(season)
+    following = league.seasons.create(
+        number=season.number + 1, **before | terms.differences(before, wanted)
+    )
+    terms.enforce_caps()
+    sync_house_bots(following)
+    for entry in versions.submitted(season):
+        is_kept = entry.bot.is_baseline or (keep_bots and not entry.bot.is_house)
+        if is_kept and not runtimes.refusal(following, entry.version.runtime):
+            versions.choose(following, entry.version, timezone.now())
+    copy_marking(season, following)
+    record(league, actor, Action.SEASON_STARTED, following.number, spelled(terms.of(following)))
+    return following
+
+
+def _written(deadline: datetime | None) -> str:
+    return (
+        f"{deadline.astimezone(timezone.get_default_timezone()):%Y-%m-%d %H:%M:%S %Z}"
+        if deadline
+        else "–"
+    )

@@ -1,0 +1,38 @@
+"""Files in an S3 bucket. It needs the extra `s3`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from boto3.exceptions import Boto3Error
+from botocore.config import Config
+from botocore.exceptions import BotoCoreError, ClientError
+from storages.backends.s3 import S3Storage
+
+from bullring_site.storage import StorageError
+
+
+class Bucket(S3Storage):  # type: ignore[misc]
+    client_config = Config(connect_timeout=5, read_timeout=20, retries={"total_max_attempts": 2})
+
+    def _open(self, name: str, mode: str = "rb") -> Any:
+        with _failures():
+            file = super()._open(name, mode)
+            file.seek(0)  # It downloads on first use, which should fail here if it does.
+            return file
+
+    def _save(self, name: str, content: Any) -> Any:
+        with _failures():
+            return super()._save(name, content)
+
+    def delete(self, name: str) -> None:
+        with _failures():
+            super().delete(name)
+
+
+@contextmanager
+def _failures() -> Iterator[None]:
+    try:
+        yield
+    except (Boto3Error, BotoCoreError, ClientError) as error:
+        raise StorageError(f"S3: {error}") from error

@@ -1,0 +1,163 @@
+"""A person's own data: taking it away, and deleting it."""
+
+import json
+import shutil
+import tempfile
+import zipfile
+from typing import IO, Any
+
+from allauth.account.models import EmailAddress
+from allauth.socialaccount.models import SocialAccount
+from django.core.exceptions import ValidationError
+from django.core.files.storage import default_storage
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from bullring_site.accounts.models import User
+from bullring_site.bots.models import Bot, Remote, Version
+from bullring_site.desk.models import Event
+from bullring_site.files import delete_on_commit
+from bullring_site.jobs import leases
+from bullring_site.leagues.models import League, Season
+from bullring_site.matches.models import Comparison, Seat
+from bullring_site.ratings.models import Rating
+from bullring_site.roster import members
+from bullring_site.roster.models import PasswordCode
+
+
+def export(user: User) -> IO[bytes]:
+    """A zip of `account.json`, and of the files of each version."""
+    file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
+    with zipfile.ZipFile(file, "w") as whole:
+        facts = json.dumps(_facts(user), cls=DjangoJSONEncoder, ensure_ascii=False, indent=2)
+        whole.writestr("account.json", facts)
+        for version in Version.objects.filter(bot__owner=user).exclude(bundle=""):
+            name = f"bots/{version.bot.league.slug}/{version.file_name}"
+            with default_storage.open(version.bundle.name) as source, whole.open(name, "w") as copy:
+                shutil.copyfileobj(source, copy)
+    file.seek(0)
+    return file
+
+
+@transaction.atomic
+def delete(user: User) -> None:
+    """Its bots' results stay, nameless, for others' ratings rest on them.
+
+    Raises ValidationError.
+    """
+    admins = User.objects.filter(is_superuser=True, is_active=True).exclude(pk=user.pk)
+    if user.is_admin and not admins.exists():
+        raise ValidationError(_("The site needs an admin. Make somebody else one first."))
+    leagues = {
+        *user.memberships.values_list("league", flat=True),
+        *user.bots.values_list("league", flat=True),
+    }
+    # A colon is in no name that a person can choose.
+    nameless = f"deleted:{user.pk}"
+    for league in League.objects.filter(pk__in=leagues).order_by("pk"):
+        _leave(league, user)
+    for bot in user.bots.filter(is_baseline=False):
+        _empty(bot)
+    Event.objects.filter(subject=user.username, action__regex="member|password").update(
+        subject=nameless
+    )
+    for model in EmailAddress, SocialAccount, PasswordCode:
+        model.objects.filter(user=user).delete()
+    user.tokens.all().delete()
+    blank = User(pk=user.pk, username=nameless, is_active=False, deleted_at=timezone.now())
+    blank.set_unusable_password()
+    blank.save()
+
+
+def _leave(league: League, user: User) -> None:
+    league.lock()
+    if member := league.members.filter(user=user).first():
+        if league.members.count() > 1:
+            members.check_is_not_last(member)
+        member.delete()
+        members.drop_empty_teams(league)
+    members.retire_bots(league, user)
+    own = user.bots.filter(league=league, is_baseline=False)
+    season = Season.objects.current().get(league=league)
+    # Said whether or not there are finals, which may be hidden.
+    if season.is_frozen and not season.archived_at and own.exists() and not _is_decided(season):
+        problem = _("“%(league)s” is frozen with a bot of yours. Try again once it has a result.")
+        raise ValidationError(problem % {"league": league.name})
+    for stage in league.seasons.filter(archived_at=None).order_by("pk"):
+        stage.lock()
+        leases.cancel(stage.jobs.filter(match__seats__bot__in=own))
+        leases.cancel(stage.jobs.filter(version__bot__in=own))
+        # Any comparison's batch may have one of its bots for an opponent.
+        digests = set(Version.objects.filter(bot__in=own).values_list("digest", flat=True))
+        batches = (
+            stage.jobs.filter(batch__isnull=False).exclude(state="done").select_related("batch")
+        )
+        ids = [job.pk for job in batches if job.batch and digests & set(job.batch.opponents)]
+        stage.jobs.filter(pk__in=ids, state="waiting").update(state="cancelled")
+
+
+def _is_decided(season: Season) -> bool:
+    finals = Season.objects.filter(finals_of=season)
+    return finals.exclude(finished_at=None).exclude(published_at=None).exists()
+
+
+def _empty(bot: Bot) -> None:
+    seats, versions = Seat.objects.filter(bot=bot), bot.versions.all()
+    bundles = set(versions.values_list("bundle", flat=True))
+    others = Version.objects.filter(bundle__in=bundles).exclude(bot=bot)
+    delete_on_commit(bundles - set(others.values_list("bundle", flat=True)))
+    delete_on_commit(versions.values_list("log", flat=True))
+    delete_on_commit(name for row in seats.values_list("log", "notes") for name in row)
+    seats.update(log="", notes="", problem="")
+    versions.update(bundle="", log="", problem="")
+    Comparison.objects.filter(bot=bot).delete()
+    Remote.objects.filter(bot=bot).update(address="", token="")
+    nameless, named = f"deleted:{bot.pk}", [bot.name, *map(str, versions)]
+    about_bots = bot.league.events.filter(action__regex="bot|qualified|reinstated|version")
+    about_bots.filter(subject__in=named).update(subject=nameless)
+    Bot.objects.filter(pk=bot.pk).update(name=nameless)
+
+
+def _facts(user: User) -> dict[str, Any]:
+    ratings = Rating.objects.filter(entry__bot__owner=user)
+    return {
+        "username": user.username,
+        "name": user.get_full_name(),
+        "joined_at": user.date_joined,
+        "signed_in_at": user.last_login,
+        "emails": list(EmailAddress.objects.filter(user=user).values("email", "verified")),
+        "providers": list(SocialAccount.objects.filter(user=user).values("provider", "extra_data")),
+        "tokens": list(user.tokens.values("name", "created_at", "used_at")),
+        "memberships": list(
+            user.memberships.values(
+                "league__slug",
+                "role",
+                "team__name",
+                "full_name",
+                "student_id",
+                "email",
+                "joined_at",
+            )
+        ),
+        "bots": list(user.bots.values("league__slug", "name", "remote__address", "retired_at")),
+        "versions": list(
+            Version.objects.filter(bot__owner=user).values(
+                "bot__league__slug",
+                "bot__name",
+                "number",
+                "digest",
+                "uploaded_at",
+                "state",
+                "problem",
+            )
+        ),
+        "ratings": list(
+            ratings.exclude(entry__season__in=Season.objects.hidden()).values(
+                *("entry__season__league__slug", "entry__season__number", "entry__bot__name"),
+                *("entry__version__number", "rating", "low", "high", "best_rank", "worst_rank"),
+            )
+        ),
+        "actions": list(Event.objects.filter(actor=user).values("league__slug", "at", "action")),
+    }

@@ -1,0 +1,208 @@
+"""A whole installation as one zip, which no kind of database or storage is tied to.
+
+    manifest.json       the format, and the migrations that the rows are of
+    tables/APP.MODEL    JSON Lines: the columns' names, then each row
+    files/NAME          what the rows refer to
+
+Rows are read and written through the models of those migrations, and migrated afterwards. So any
+later release can restore them, as long as it keeps its migrations.
+"""
+
+import base64
+import json
+import os
+import shutil
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.core.management.color import no_style
+from django.db import connection, models, transaction
+from django.db.migrations.executor import MigrationExecutor
+
+FORMAT = 1
+_LEFT_OUT = ("auth", "contenttypes", "sessions")
+"""Apps whose rows are made afresh. Without sessions, a backup needs no secret key."""
+_BATCH = 1000
+
+Migration = tuple[str, str]
+
+
+class BackupError(Exception):
+    """The message names the cause and the fix."""
+
+
+@dataclass
+class Summary:
+    rows: int = 0
+    files: set[str] = field(default_factory=set)
+    missing: set[str] = field(default_factory=set)
+    """Files that were gone when their turn came. Their rows are stored as if pruned."""
+
+
+def back_up(path: Path) -> Summary:
+    """Of one moment, while the site runs on. The file appears whole or not at all."""
+    if path.exists():
+        raise BackupError(f"{path} exists already. Name a new file.")
+    summary = Summary()
+    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".backup-") as draft:
+        with (
+            _snapshot(),
+            zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as whole,
+        ):
+            executor = MigrationExecutor(connection)
+            applied = sorted(executor.recorder.applied_migrations())
+            if not applied:
+                raise BackupError("the database is empty. Check --data and DATABASE_URL.")
+            whole.writestr("manifest.json", json.dumps({"format": FORMAT, "migrations": applied}))
+            for model in _models(executor, applied):
+                _dump(model, whole, summary)
+        draft.flush()
+        os.fsync(draft.fileno())
+        os.link(draft.name, path)
+    return summary
+
+
+def restore(path: Path) -> Summary:
+    """Into an empty installation. If it fails, the database is still empty."""
+    try:
+        with zipfile.ZipFile(path) as whole:
+            return _restore(whole)
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError) as error:
+        raise BackupError(f"{path} is damaged, or is no backup of Bullring: {error}.") from None
+
+
+def _restore(whole: zipfile.ZipFile) -> Summary:
+    manifest = json.loads(whole.read("manifest.json"))
+    if manifest["format"] != FORMAT:
+        raise BackupError("a later release made this backup. Upgrade Bullring first.")
+    wanted = [(app, name) for app, name in manifest["migrations"]]
+    executor, summary = MigrationExecutor(connection), Summary()
+    tables = _models(executor, wanted)
+    _check_is_empty(executor, wanted)
+    executor.migrate(executor.loader.graph.leaf_nodes(), plan=_plan(executor, wanted))
+    for member in whole.namelist():
+        if (name := member.removeprefix("files/")) != member:
+            default_storage.delete(name)  # An earlier try may have left it.
+            with whole.open(member) as content:
+                default_storage.save(name, File(content))
+            summary.files.add(name)
+    with transaction.atomic(), connection.cursor() as cursor:
+        for model in tables:
+            # `bullring migrate` leaves a token or two, even in an empty installation.
+            cursor.execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")
+            summary.rows += _load(model, whole)
+        for statement in connection.ops.sequence_reset_sql(no_style(), tables):
+            cursor.execute(statement)
+    return summary
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    """A transaction that sees one moment, and keeps no writer waiting."""
+    is_sqlite = connection.vendor == "sqlite"
+    with connection.cursor() as cursor:
+        cursor.execute("BEGIN" if is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+
+
+def _models(executor: MigrationExecutor, migrations: list[Migration]) -> list[type[models.Model]]:
+    if unknown := set(migrations) - executor.loader.graph.nodes.keys():
+        raise BackupError(f"a later release made this data ({min(unknown)[1]}). Upgrade Bullring.")
+    found = executor.loader.project_state(migrations).apps.get_models(include_auto_created=True)
+    return [
+        model
+        for model in found
+        if not model._meta.swapped
+        and not any(
+            each._meta.app_label in _LEFT_OUT
+            for each in (model, *(column.related_model or model for column in model._meta.fields))
+        )
+    ]
+
+
+def _plan(executor: MigrationExecutor, wanted: list[Migration]) -> list[Any]:
+    everything = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    return [step for step in everything if (step[0].app_label, step[0].name) in wanted]
+
+
+def _check_is_empty(executor: MigrationExecutor, wanted: list[Migration]) -> None:
+    applied = sorted(executor.recorder.applied_migrations())
+    theirs = (
+        [each for each in _models(executor, applied) if each.__name__ in ("User", "League")]
+        if applied
+        else []
+    )
+    if any(model._base_manager.exists() for model in theirs) or not set(applied) <= set(wanted):
+        raise BackupError(
+            "this database is in use or set up already, and nothing in it was changed. "
+            "Restore into a new --data folder, or an empty DATABASE_URL."
+        )
+
+
+def _dump(model: type[models.Model], whole: zipfile.ZipFile, summary: Summary) -> None:
+    columns = model._meta.fields
+    names = [column.attname for column in columns]
+    of_files = [at for at, column in enumerate(columns) if isinstance(column, models.FileField)]
+    # A zip takes one member at a time, and the files go in as their rows come up.
+    with tempfile.TemporaryFile() as lines:
+        lines.write(_line(names))
+        for row in map(list, model._base_manager.order_by("pk").values_list(*names).iterator()):
+            for at in of_files:
+                row[at] = row[at] and _copy(row[at], whole, summary)
+            lines.write(_line(row))
+            summary.rows += 1
+        lines.seek(0)
+        with whole.open(f"tables/{model._meta.label_lower}", "w", force_zip64=True) as member:
+            shutil.copyfileobj(lines, member)
+
+
+def _copy(name: str, whole: zipfile.ZipFile, summary: Summary) -> str:
+    if name not in summary.files:
+        try:
+            with default_storage.open(name) as file, whole.open(f"files/{name}", "w") as member:
+                shutil.copyfileobj(file, member)
+        except FileNotFoundError:
+            summary.missing.add(name)
+            return ""
+        summary.files.add(name)
+    return name
+
+
+def _line(values: list[Any]) -> bytes:
+    def plain(value: object) -> str:
+        if isinstance(value, bytes | memoryview):
+            return base64.b64encode(value).decode()
+        return value.isoformat() if isinstance(value, datetime) else str(value)
+
+    return json.dumps(values, default=plain, separators=(",", ":")).encode() + b"\n"
+
+
+def _load(model: type[models.Model], whole: zipfile.ZipFile) -> int:
+    columns = {column.attname: column for column in model._meta.fields}
+    for column in columns.values():
+        # These models are made for this call alone, and must keep the times that they are given.
+        vars(column).update(auto_now=False, auto_now_add=False)
+    with whole.open(f"tables/{model._meta.label_lower}") as member:
+        rows, count = map(json.loads, member), 0
+        names = next(rows)
+        while batch := list(islice(rows, _BATCH)):
+            values = (zip(names, row, strict=True) for row in batch)
+            model._base_manager.bulk_create(
+                model(**{name: columns[name].to_python(value) for name, value in row})
+                for row in values
+            )
+            count += len(batch)
+    return count
