@@ -147,3 +147,17 @@ def played(season, worker, *names, games=2, **result):
 
 def active(season, name="mine"):
     return season.entries.get(bot__name=name, is_active=True).version
+
+
+def browser_of(user):
+    client = Client()
+    client.force_login(user)
+    return client
+
+
+def submit(client, path, **changes):
+    """Post a page's form as it is filled in at first, but for these."""
+    form = client.get(path).context["form"]
+    values = {field.name: field.value() for field in form} | changes
+    filled = {name: value for name, value in values.items() if value is not None}
+    return client.post(path, filled)

@@ -8,12 +8,12 @@ from django.template.loader import render_to_string
 from django.test.utils import CaptureQueriesContext
 from django.utils.html import escape
 
-from bullring.engine import Deck, Rules
+from bullring.engine import Rules
 from bullring.replay import ReplayReader
 from bullring_site import installation
 from bullring_site.accounts.models import User
 from bullring_site.bots.uploads import upload
-from bullring_site.leagues.models import League, Season
+from bullring_site.leagues.models import League
 from bullring_site.leagues.services import create_league
 from bullring_site.ratings.fitting import refit
 from tests.site.support import MARKUP, PASSWORD, enter, played, queue, source
@@ -22,15 +22,6 @@ LEAGUE = "/leagues/club/"
 BOT = f"{LEAGUE}bots/mine/"
 STANDINGS = "/api/v1/leagues/club/standings"
 SIGN_UP = {"username": "Олена", "password1": PASSWORD, "password2": PASSWORD}
-NEW_LEAGUE = {
-    "name": "New",
-    "seats": 10,
-    "ending": "rounds",
-    "length": 5,
-    "deck": "tactics",
-    "rows": "automatic",
-    "faults": "lenient",
-}
 
 
 def note(table, text):
@@ -178,7 +169,7 @@ def test_standings_give_active_versions_best_first(season, owner, worker, pages,
 def test_the_public_api_leaves_the_workers_routes_out(site, client):
     paths = client.get("/api/v1/openapi.json").json()["paths"]
     assert "/api/v1/leagues/{slug}/standings" in paths
-    assert not [path for path in paths if "worker" in path]
+    assert not [path for path in paths if "/worker/" in path]
     assert client.get("/api/v1/leagues/none/standings").status_code == 404
 
 
@@ -207,19 +198,3 @@ def test_the_first_admins_link_works_once(site, client):
     assert "Create a league" in client.post(path, SIGN_UP, follow=True).text
     assert client.post(path, SIGN_UP | {"username": "second"}).status_code == 404
     assert installation.admin_path() is None
-
-
-def test_only_an_admin_creates_a_league(browsers):
-    assert browsers["owner"].post("/leagues/new/", NEW_LEAGUE).status_code == 403
-    too_long = browsers["admin"].post("/leagues/new/", NEW_LEAGUE | {"length": 66})
-    assert "up to 30 rounds" in too_long.text
-    page = browsers["admin"].post("/leagues/new/", NEW_LEAGUE, follow=True)
-    assert "house:greedy" in page.text
-    season = Season.objects.get()
-    assert season.rules == Rules(players=10, rounds=5, deck=Deck.TACTICS, automatic_rows=True)
-    assert season.lenient
-
-
-def test_every_league_gets_an_address_of_its_own(site):
-    slugs = [create_league(name, Rules()).league.slug for name in ("Корова", "Бик", "new")]
-    assert slugs == ["league", "league-2", "new-2"]

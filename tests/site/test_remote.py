@@ -31,7 +31,7 @@ def test_the_league_must_allow_it(caller):
 
 def test_its_match_has_pages_and_counts_in_no_rating(season, worker, caller, browsers, caplog):
     page = browsers["owner"].post(
-        f"{BOT}/matches", {"opponents": ["house:greedy", ""]}, follow=True
+        f"{BOT}/challenges/", {"opponents": ["house:greedy", ""]}, follow=True
     )
     assert "waits for a worker" in page.text
     job = worker.claim()

@@ -9,10 +9,9 @@ from bullring_site.bots.uploads import upload
 from bullring_site.jobs.models import Job, Worker
 from bullring_site.jobs.workers import fleet, replace_local_token
 from bullring_site.scheduler.planning import top_up
-from tests.site.support import MARKUP, Api, FakeWorker, queue, source_for
+from tests.site.support import MARKUP, Api, FakeWorker, queue, source_for, submit
 
 SETTINGS = "/leagues/club/settings/"
-QUOTAS = {"comparisons_a_day": 3, "unrated_matches_a_day": 4}
 
 
 def worker_with(*runtimes, **claim):
@@ -33,8 +32,8 @@ def test_a_league_takes_what_workers_offer_until_an_admin_picks(season, owner, a
     assert Api().get("/leagues/club").json()["runtimes"] == ["java", "python", "torch"]
     assert upload(season, owner, "mine", "bot.zip", source_for("java")).runtime == "java"
 
-    assert browsers["owner"].post(SETTINGS, QUOTAS).status_code == 403
-    assert browsers["admin"].post(SETTINGS, QUOTAS | {"runtimes": ["torch"]}).status_code == 302
+    wanted = {"runtimes": ["torch"], "comparisons_a_day": 3}
+    assert submit(browsers["admin"], SETTINGS, **wanted).status_code == 302
     refusal = Api(owner).upload("/leagues/club/bots/mine/versions", source_for("java"), "bot.zip")
     assert "“java”. It takes: torch." in refusal.json()["detail"]
 

@@ -129,7 +129,7 @@ def test_three_losses_in_different_company_bench_for_review(season, owner, admin
     lose(season, worker, "mine", "house:highest", minutes_ago=0)
     assert benched() == {"mine": "review"}
 
-    assert "admin" in Api(owner).send("post", f"{BOT}/versions/1/activate").json()["detail"]
+    assert "organiser" in Api(owner).send("post", f"{BOT}/versions/1/activate").json()["detail"]
     for name in "mine", "disguised":
         with pytest.raises(ValidationError, match="review"):
             upload(season, owner, name, "bot.py", source())

@@ -56,9 +56,9 @@ def get_marking(request: HttpRequest, slug: str, season: Number | None = None) -
     found = marking.marking_of(_season(request, slug, season))
     return Marking(
         bars=[bot.name for bot in marking.bars_of(found)],
-        low_bot=found.low_bot and found.low_bot.name,
+        low_bot=found.low_bot.name if found.low_bot else None,
         low_mark=found.low_mark,
-        high_bot=found.high_bot and found.high_bot.name,
+        high_bot=found.high_bot.name if found.high_bot else None,
         high_mark=found.high_mark,
     )
 

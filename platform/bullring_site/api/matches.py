@@ -218,7 +218,8 @@ def get_seat_notes(request: HttpRequest, slug: str, id: int, number: int) -> Htt
 
 def _matches(season: Season) -> QuerySet[models.Match]:
     seats = models.Seat.objects.select_related("bot", "entry__version").order_by("index")
-    return season.matches.prefetch_related(Prefetch("seats", seats)).order_by("-pk")
+    matches: QuerySet[models.Match] = season.matches.order_by("-pk")
+    return matches.prefetch_related(Prefetch("seats", seats))
 
 
 def _find(request: HttpRequest, slug: str, pk: int) -> models.Match:

@@ -22,6 +22,7 @@ from bullring_site.api.routing import (
 from bullring_site.bots import access, checks, choices, models, notices, uploads
 from bullring_site.leagues.access import current_season
 from bullring_site.leagues.models import Season
+from bullring_site.roster import members
 
 router = Routes(tags=["versions"])
 
@@ -114,6 +115,7 @@ def upload_version(
     An organiser's first upload to a bot can make it a `baseline`.
     """
     season = current_season(slug, request.user)
+    members.check_may_enter(season.league, user_of(request))
     throttle.check(request, "upload")
     file = sent_file(request, season.upload_bytes)
     version = uploads.upload(season, user_of(request), name, *file, baseline)

@@ -11,6 +11,7 @@ from bullring_site.accounts.models import User
 from bullring_site.bots import remote
 from bullring_site.leagues.access import current_season
 from bullring_site.pages.forms import RemoteForm
+from bullring_site.roster import members
 
 
 @sensitive_post_parameters("token")
@@ -19,6 +20,7 @@ from bullring_site.pages.forms import RemoteForm
 def register(request: HttpRequest, slug: str) -> HttpResponse:
     assert isinstance(request.user, User)
     season = current_season(slug, request.user)
+    members.check_may_enter(season.league, request.user)
     data = request.POST if request.method == "POST" else None
     form = RemoteForm(data, initial={"name": request.GET.get("bot", "")})
     if form.is_valid():

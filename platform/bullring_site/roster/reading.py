@@ -34,8 +34,10 @@ def read_table(data: bytes, encoding: str = "") -> Table:
         raise _refusal(too_big())
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise _refusal(_("This is an old or locked Excel file. Save it as .xlsx or CSV."))
-    readings = _sheets(data) if data.startswith(b"PK\x03\x04") else _splits(_text(data, encoding))
-    table = max(readings, key=_plausibility, default=[])
+    if data.startswith(b"PK\x03\x04"):
+        table = max(_sheets(data), key=_plausibility, default=[])
+    else:
+        table = _split(_text(data, encoding))
     filled = sum(map(any, table))
     if not filled:
         raise _refusal(_("The file has no rows."))
@@ -53,11 +55,13 @@ def _refusal(problem: str) -> ValidationError:
 
 
 def _plausibility(table: Table) -> tuple[int, int]:
-    """The headings that are known, and then the cells in rows of the commonest width."""
+    """The headings that are known, and the rows that fit under them, or that are alike in width."""
     header = find_header(table)
     widths = Counter(len(row) for row in table if any(row))
     width, rows = max(widths.items(), key=lambda pair: pair[1], default=(0, 0))
-    return (0 if header is None else header.known), width * rows
+    if header is None:
+        return 0, width * rows
+    return header.known, sum(0 < len(row) <= len(header.kinds) for row in table)
 
 
 def _text(data: bytes, encoding: str) -> str:
@@ -67,7 +71,7 @@ def _text(data: bytes, encoding: str) -> str:
         except UnicodeDecodeError:
             text = None
     else:
-        likely = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1251", "cp1252"]
+        likely = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", _legacy_encoding(data)]
         best = charset_normalizer.from_bytes(data, cp_isolation=likely, threshold=1).best()
         text = None if best is None else str(best)
     if text is None or "\0" in text:
@@ -77,20 +81,32 @@ def _text(data: bytes, encoding: str) -> str:
     return text.removeprefix("\ufeff")
 
 
-def _splits(text: str) -> list[Table]:
-    """A reading for each separator. With none, a name such as `Last, First` stays whole."""
+def _legacy_encoding(data: bytes) -> str:
+    """Left to itself, the library takes a few accented names for Cyrillic ones."""
+    mixed = re.findall(rb"[A-Za-z][\xc0-\xff]|[\xc0-\xff][A-Za-z]", data)
+    return "cp1252" if len(mixed) > len(re.findall(rb"[\xc0-\xff]{2}", data)) else "cp1251"
+
+
+def _split(text: str) -> Table:
+    """By the likeliest separator. With none, a name such as `Last, First` stays whole."""
     separators = "\0;,\t|"
-    if hint := re.match(r'"?sep=(.)"?(?=[\r\n])', text):
+    if hint := re.match(r'"?sep=([;,\t|])"?(?=[\r\n])', text):
         separators, text = hint[1], text[hint.end() :]
-    readings = []
-    for separator in separators:
-        rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+
+    def read(separator: str, *, strict: bool) -> Table:
+        file = io.StringIO(text, newline="")
+        rows = csv.reader(file, delimiter=separator, skipinitialspace=True, strict=strict)
         try:
-            readings.append(table_of(rows))
-        except csv.Error as error:
-            problem = _("Row %(row)d cannot be read: %(reason)s.")
-            raise _refusal(problem % {"row": rows.line_num, "reason": error}) from None
-    return readings
+            return table_of(rows)
+        except csv.Error:
+            problem = _(
+                "The file cannot be read: look for a stray quote mark at or above line %(row)d."
+            )
+            raise _refusal(problem % {"row": rows.line_num}) from None
+
+    best = max(separators, key=lambda each: _plausibility(read(each, strict=False)))
+    # Or a quote that is never closed would swallow the rows after it.
+    return read(best, strict=True)
 
 
 def _sheets(data: bytes) -> list[Table]:

@@ -123,14 +123,14 @@ def _models(executor: MigrationExecutor, migrations: list[Migration]) -> list[ty
         raise BackupError(f"a later release made this data ({min(unknown)[1]}). Upgrade Bullring.")
     found = executor.loader.project_state(migrations).apps.get_models(include_auto_created=True)
     return [
-        model
-        for model in found
-        if not model._meta.swapped
-        and not any(
-            each._meta.app_label in _LEFT_OUT
-            for each in (model, *(column.related_model or model for column in model._meta.fields))
-        )
+        model for model in found if not model._meta.swapped and not _apps_of(model) & set(_LEFT_OUT)
     ]
+
+
+def _apps_of(model: type[models.Model]) -> set[str]:
+    """Its own, and those that it refers to."""
+    related = (column.related_model for column in model._meta.fields)
+    return {each._meta.app_label for each in (model, *related) if isinstance(each, type)}
 
 
 def _plan(executor: MigrationExecutor, wanted: list[Migration]) -> list[Any]:

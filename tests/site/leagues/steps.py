@@ -1,0 +1,53 @@
+"""A season's steps, for tests that are about what follows them."""
+
+from django.utils import timezone
+
+from bullring_site.accounts.models import User
+from bullring_site.bots.uploads import upload
+from bullring_site.jobs.workers import fleet
+from bullring_site.ratings.fitting import refit
+from bullring_site.scheduler.finals import feed
+from bullring_site.seasons import course, finals
+from tests.site.support import enter, source
+
+CLUB = "/leagues/club"
+
+
+def entrants(season, worker, *names):
+    """An account and a bot for each name."""
+    users = [User.objects.create_user(name) for name in names]
+    for variant, user in enumerate(users):
+        enter(season, user, worker, user.username, variant=100 + variant)
+    return users
+
+
+def baseline(season, teacher, worker, name, kind="open"):
+    version = upload(season, teacher, name, "bot.py", source(repr(name)), kind)
+    worker.check()
+    return version
+
+
+def freeze(season, teacher):
+    course.set_deadline(season, teacher, timezone.now())
+
+
+def start_finals(season, teacher, games=12, rank_by="rating", hidden=True):
+    freeze(season, teacher)
+    return finals.start(season, teacher, games, rank_by=rank_by, hidden=hidden)
+
+
+def play_out(stage, worker):
+    for _ in range(1000):
+        feed(stage, fleet())
+        if not worker.drain():
+            refit(stage)
+            feed(stage, fleet())
+            stage.refresh_from_db()
+            assert stage.finished_at
+            return
+    raise AssertionError("the finals never end")
+
+
+def refusal(response, status=422):
+    assert response.status_code == status, response.content
+    return response.json()["detail"]

@@ -1,0 +1,144 @@
+from datetime import UTC, datetime, timedelta
+from random import Random
+
+from django.utils import timezone
+
+from bullring.engine import Rules
+from bullring_site.bots.uploads import upload
+from bullring_site.jobs.models import Job
+from bullring_site.jobs.queue import claimable, hurry_other_leagues
+from bullring_site.jobs.workers import fleet
+from bullring_site.leagues.services import create_league
+from bullring_site.matches import comparisons
+from bullring_site.matches.models import Batch
+from bullring_site.ratings.fitting import refit
+from bullring_site.scheduler import batches
+from bullring_site.scheduler.planning import top_up
+from bullring_site.seasons import course
+from tests.site.leagues.steps import CLUB, baseline, entrants, freeze, refusal
+from tests.site.support import Api, active, browser_of, enter, played, queue, source
+
+MINE = f"{CLUB}/bots/mine"
+
+
+def test_an_upload_before_the_deadline_counts_though_checked_after(season, teacher, owner, worker):
+    enter(season, owner, worker)
+    upload(season, owner, "mine", "bot.py", source(1))
+    freeze(season, teacher)
+    upload(season, owner, "mine", "bot.py", source(1))
+    assert "not been checked yet: mine" in refusal(
+        Api(teacher).send("post", f"{CLUB}/finals", {"games": 10})
+    )
+    worker.check()
+    assert active(season).number == 2
+
+
+def test_nothing_changes_a_frozen_entry_until_the_deadline_moves(season, teacher, owner, worker):
+    enter(season, owner, worker)
+    enter(season, owner, worker, variant=1)
+    freeze(season, teacher)
+    caller = Api(owner)
+    assert caller.upload(f"{MINE}/versions", source(0)).json()["late"]
+    enter(season, owner, worker, variant=2)
+    enter(season, owner, worker, "second", variant=3)
+    assert "deadline" in refusal(caller.send("post", f"{MINE}/versions/3/activate"))
+    assert "deadline" in refusal(caller.send("patch", MINE, {"retired": True}))
+    assert active(season).number == 2
+    assert caller.get(f"{CLUB}/bots/second").json()["active_version"] is None
+
+    course.set_deadline(season, teacher, timezone.now() + timedelta(hours=1))
+    assert (active(season).number, active(season, "second").number) == (3, 1)
+
+
+def test_practice_and_other_leagues_go_on_in_a_freeze(season, teacher, owner, worker):
+    entrants(season, worker, "rival")
+    enter(season, owner, worker)
+    other = create_league("Other", Rules(rounds=1))
+    freeze(season, teacher)
+    baseline(season, teacher, worker, "bar")
+    late = enter(season, owner, worker, variant=1)
+    caller = Api(owner)
+    assert "another's entry" in refusal(
+        caller.send("post", f"{MINE}/matches", {"opponents": ["rival"]})
+    )
+    match = caller.send("post", f"{MINE}/matches", {"opponents": ["bar"]}).json()
+    assert [(seat["bot"], seat["version"]) for seat in match["seats"][:2]] == [
+        ("mine", 2),
+        ("bar", 1),
+    ]
+    assert len(worker.drain()) == 1
+
+    comparisons.start(season, late.bot, 2, 1)
+    for seed in range(8):
+        batches.top_up(season, fleet(), Random(seed))
+        Job.objects.update(state="done")
+    met = {digest for batch in Batch.objects.all() for digest in batch.opponents}
+    assert met
+    assert active(season, "rival").digest not in met
+
+    assert enter(other, owner, worker, variant=5).entries.get().is_active
+    assert top_up(other, fleet(), Random(1))
+
+
+def test_a_challenge_is_unrated_and_needs_valid_versions(season, owner, worker):
+    entrants(season, worker, "rival")
+    caller = Api(owner)
+    caller.upload(f"{MINE}/versions", source())
+    assert "passed its check" in refusal(caller.send("post", f"{MINE}/matches"))
+    worker.check()
+    caller.upload(f"{CLUB}/bots/broken/versions", source(1))
+    worker.check(problem="no")
+    assert "broken" in refusal(caller.send("post", f"{MINE}/matches", {"opponents": ["broken"]}))
+    assert not season.matches.exists()
+    page = browser_of(owner).post(f"{MINE}/challenges/", {"opponents": ["rival"]}, follow=True)
+    assert "waits for a worker" in page.text
+    assert refusal(caller.send("post", f"{MINE}/matches"), 429)
+    worker.drain()
+    refit(season)
+    assert Api().get(f"{CLUB}/standings").json()["count"] == 0
+
+
+def test_a_deadline_is_typed_in_a_zone_and_cannot_be_backdated(season, teacher):
+    client, year = browser_of(teacher), timezone.now().year + 1
+
+    def set_to(deadline, zone="Europe/Kyiv"):
+        return client.post(f"{CLUB}/season/", {"deadline": deadline, "zone": zone})
+
+    assert "from now on" in set_to("2020-01-15T12:00").text
+    set_to(f"{year}-01-15T12:00", "Asia/Tokyo")
+    season.refresh_from_db()
+    assert season.deadline == datetime(year, 1, 15, 3, tzinfo=UTC)
+    assert "ambiguous" in set_to("2020-03-29T03:30").text
+
+
+def test_an_archived_season_stays_and_the_next_starts_from_zero(season, teacher, owner, worker):
+    enter(season, owner, worker)
+    match = played(season, worker, "mine", "house:greedy")
+    refit(season)
+    queue(season, "mine")
+    caller, before = Api(teacher), Api().get(f"{CLUB}/standings").json()
+    assert "Archive" in refusal(caller.send("post", f"{CLUB}/seasons"))
+    assert caller.send("post", f"{CLUB}/archive").json()["phase"] == "archived"
+    assert (worker.claim(), top_up(season, fleet(), Random(1))) == (None, 0)
+    assert "archived" in refusal(Api(owner).upload(f"{MINE}/versions", source(1)))
+
+    assert caller.send("post", f"{CLUB}/seasons", {"rules": {"players": 2}}).json()["number"] == 2
+    assert caller.get(CLUB).json()["rules"]["players"] == 2
+    assert caller.get(MINE).json()["active_version"] == 1
+    assert Api().get(f"{CLUB}/standings").json()["count"] == 0
+    assert Api().get(f"{CLUB}/standings?season=1").json() == before
+    assert "archived" in refusal(
+        caller.send("patch", f"{CLUB}/matches/{match.pk}", {"voided": True})
+    )
+    assert "mine" in browser_of(owner).get(f"{CLUB}/seasons/1/").text
+
+
+def test_a_stream_of_uploads_in_one_league_does_not_starve_another(season, worker):
+    other = create_league("Other", Rules(rounds=1))
+    worker.claim()
+    waiting = queue(other)
+    top_up(season, fleet(), Random(1))
+    assert claimable(fleet().workers).first() != waiting
+    Job.objects.filter(pk=waiting.pk).update(due_at=timezone.now() - timedelta(minutes=2))
+    hurry_other_leagues(fleet().workers)
+    assert claimable(fleet().workers).first() == waiting

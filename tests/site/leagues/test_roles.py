@@ -1,0 +1,228 @@
+"""Every page and API route, as each role, against a private league and against hidden finals."""
+
+import re
+from contextlib import contextmanager
+
+import pytest
+from django.core.cache import caches
+from django.db import connection, transaction
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+
+from bullring_site.accounts.models import User
+from bullring_site.bots.uploads import upload
+from bullring_site.classroom.marking import set_marking
+from bullring_site.desk import running
+from bullring_site.gate import Gate
+from bullring_site.jobs.workers import fleet
+from bullring_site.leagues.models import League, Season
+from bullring_site.leagues.services import found_league
+from bullring_site.matches import comparisons
+from bullring_site.ratings.fitting import refit
+from bullring_site.roster import importing, members
+from bullring_site.scheduler.finals import feed
+from bullring_site.seasons import finals
+from tests.site.leagues import routes
+from tests.site.leagues.routes import ROLES, fill
+from tests.site.leagues.steps import baseline, freeze, play_out
+from tests.site.support import Api, browser_of, enter, match_result, played, queue, source
+
+BODIES = {
+    "change_bot": {"retired": True},
+    "start_comparison": {"new": 2, "old": 1},
+    "register_remote": {"address": "bot.example.org:1", "token": "t"},
+    "set_deadline": {"deadline": None},
+    "start_finals": {"games": 10},
+    "announce": {"text": "x"},
+}
+SECRETS = {
+    b"secret-league": "spectator",
+    b"secret-said": "owner",
+    b"secret-name": "organiser",
+    b"secret-baseline": "organiser",
+}
+
+
+@pytest.fixture
+def cast(season, teacher, owner, outsider, admin, worker, monkeypatch):
+    monkeypatch.setattr(Gate, "enter", lambda gate: None)
+    monkeypatch.setattr(Gate, "leave", lambda gate: None)
+    User.objects.exclude(pk=admin.pk).update(may_organise=True)
+    found_league(outsider, "Other")
+    users = {"outsider": outsider, "owner": owner, "organiser": teacher, "admin": admin}
+    for role in "spectator", "contestant":
+        users[role] = User.objects.create_user(role, may_organise=True)
+        members.put(season.league, teacher, role, role=role)
+    return {"stranger": None, **users}
+
+
+@pytest.fixture
+def blanks(season, cast, worker):
+    """What the routes' parameters are, once there is something behind every one."""
+    owner, teacher, league = cast["owner"], cast["organiser"], season.league
+    enter(season, owner, worker)
+    enter(season, owner, worker, variant=1)
+    upload(season, owner, "mine", "bot.py", source(2))
+    worker.check(problem="secret-said", log="secret-said")
+    said = dict.fromkeys(["problem", "log", "notes"], "secret-said")
+    match = played(season, worker, "mine", "house:greedy", faulty_seat=0, **said)
+    refit(season)
+    baseline(season, teacher, worker, "secret-baseline", "secret")
+    marks = {"low_bot": None, "low_mark": 0, "high_bot": None, "high_mark": 1}
+    set_marking(season, teacher, bars=["secret-baseline", "house:greedy"], **marks)
+    importing.carry_out(
+        league, teacher, [["name", "login"], ["secret-name", "s"]], ["full_name", "username"]
+    )
+    Season.objects.update(allows_remote_bots=True)
+    return {
+        "slug": "club",
+        "name": "mine",
+        "role": "spectator",
+        "username": "s",
+        "matches/": match.pk,
+        "comparisons/": comparisons.start(season, league.bots.get(name="mine"), 2, 1).pk,
+        "announcements/": running.announce(league, teacher, "secret-league").pk,
+        "members/": league.members.get(user__username="s").pk,
+        "people/": owner.pk,
+        "provider_id": "sso",
+    }
+
+
+@contextmanager
+def undone():
+    """Yields the statements that changed anything but a session or a token's time."""
+    writes = []
+    with transaction.atomic(), CaptureQueriesContext(connection) as queries:
+        yield writes
+        sql = [query["sql"] for query in queries]
+        transaction.set_rollback(True)
+    changing = [each for each in sql if each.startswith(("INSERT", "UPDATE", "DELETE"))]
+    writes += [each for each in changing if not re.search("django_session|personaltoken", each)]
+
+
+def body_of(response):
+    content = response.getvalue()
+    content = re.sub(rb'csrfmiddlewaretoken" value="\w+', b"", content)
+    return response.status_code, response.get("Location"), re.sub(rb"<time.*?</time>", b"", content)
+
+
+def requests_of(user, blanks):
+    """For each route: its name, the least role, and functions that take a league's slug."""
+    caller, cookies = Api(user), (browser_of(user) if user else Client()).cookies
+
+    def page(method, path):
+        def send(slug):
+            client = Client()
+            client.cookies.update(cookies)
+            return getattr(client, method)(fill(path, blanks | {"slug": slug}))
+
+        return send
+
+    def operation(name, method, path):
+        def send(slug):
+            path_and_query = fill(path, blanks | {"slug": slug, "members/": "s"}) + "?games=10"
+            if method == "get":
+                return caller.get(path_and_query)
+            return caller.send(method, path_and_query, BODIES.get(name))
+
+        return send
+
+    least = routes.least_roles(routes.PAGES)
+    for name, path in routes.pages().items():
+        yield name, path, least[name], {each: page(each, path) for each in ("get", "post")}
+    least = routes.least_roles(routes.OPERATIONS)
+    for name, (method, path) in routes.operations().items():
+        yield name, path, least[name], {method: operation(name, method, path)}
+
+
+def test_the_walk_knows_every_route():
+    assert routes.pages().keys() == routes.least_roles(routes.PAGES).keys()
+    assert routes.operations().keys() == routes.least_roles(routes.OPERATIONS).keys()
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_each_role_gets_what_it_should_and_no_more(season, cast, blanks, role):
+    freeze(season, cast["organiser"])
+    finals.start(season, cast["organiser"], 10, rank_by="rating", hidden=True)
+    Season.objects.exclude(finals_of=None).update(published_at=season.deadline)
+    season.league.seasons.get(finals_of=season).entries.filter(bot__is_secret=True).delete()
+    League.objects.filter(slug="club").update(
+        visibility="private", members_only=True, name="secret-league"
+    )
+    blanks |= {"jobs/": queue(season, "mine").pk}
+    rank, seen, wrong = ROLES.index(role), set(), {}
+    for name, path, least, senders in requests_of(cast[role], blanks):
+        statuses = set()
+        for method, send in senders.items():
+            with undone() as writes:
+                answer = body_of(send("club"))
+            status, location, content = answer
+            seen |= {secret for secret in SECRETS if secret in content}
+            is_sent_to_sign_in = status == 302 and location.startswith("/accounts/login/")
+            statuses.add(401 if is_sent_to_sign_in else status)
+            if least not in ROLES[: rank + 1]:
+                assert not writes, (name, method)
+            if "{slug}" in path and rank < ROLES.index("spectator"):
+                absent = body_of(send("none"))
+                assert repr(answer).replace("club", "none") == repr(absent), (name, method)
+        statuses -= {405}
+        if least in ROLES[: rank + 1]:
+            is_right = max(statuses) < 500 and (
+                "{slug}" not in path or not statuses & {401, 403, 404}
+            )
+        else:
+            is_right = statuses <= {401, 403, 404}
+        if not is_right:
+            wrong[name] = statuses
+    assert wrong == {}
+    assert seen == {secret for secret, least in SECRETS.items() if ROLES.index(least) <= rank}
+
+
+@pytest.mark.parametrize("role", ["stranger", "owner"])
+def test_nothing_gives_hidden_finals_away(season, cast, blanks, worker, role):
+    teacher = cast["organiser"]
+    freeze(season, teacher)
+    comparisons.stop(season.comparisons.get())
+    following = blanks | {"matches/": blanks["matches/"] + 1}
+    readers = [*requests_of(cast[role], blanks), *requests_of(cast[role], following)]
+
+    def everything():
+        caches["pages"].clear()
+        skipped = (
+            "league_game",
+            "list_tokens",
+            "tokens",
+        )  # One picks by lot; the others tell time.
+        return [
+            (name, body_of(senders["get"]("club")))
+            for name, _, _, senders in readers
+            if "get" in senders and name not in skipped
+        ]
+
+    before = everything()
+    stage = finals.start(season, teacher, 10, rank_by="rating", hidden=True)
+    feed(stage, fleet())
+    job = worker.claim()
+    assert job.match == following["matches/"]
+    worker.report(
+        job,
+        match_result(
+            job, faulty_seat=job.bots.index(stage.entries.get(bot__name="mine").version.digest)
+        ),
+    )
+    assert everything() == before
+    play_out(stage, worker)
+    assert everything() == before
+    finals.publish(season, teacher)
+    changed = {
+        name for (name, now), (_, then) in zip(everything(), before, strict=True) if now != then
+    }
+    assert changed >= {
+        "league",
+        "finals",
+        "bot",
+        "match",
+        "get_finals",
+        "list_seasons",
+        "list_bots",
+    }
