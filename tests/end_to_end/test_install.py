@@ -46,7 +46,7 @@ def test_up_works_from_an_install(repository, tmp_path, source):
     run(UV, "pip", "install", "--python", venv, "--constraint", lock, target)
     shutil.rmtree(repository)
 
-    with Installation(tmp_path / "run", "--workers=1", command=venv / "bin/bullring") as site:
+    with Installation(tmp_path / "run", "--workers=1", command=[venv / "bin/bullring"]) as site:
         eventually(site.games)
         pages = site.get("/").text + site.get("/leagues/demo/matches/1/games/1/").text
         assets = set(re.findall(r'"(/static/[^"#]+)', pages))

@@ -1,35 +1,10 @@
 """A remote bot's match and a comparison, from the API through a real worker."""
 
-import re
-from contextlib import contextmanager
-
-import httpx
-
 from tests.support.bots import LOWEST, source
 from tests.support.commands import eventually, readme_bot
 from tests.support.installation import Installation
 from tests.support.remote import remote_bot
-from tests.support.visitor import PASSWORD, submit_form
-
-
-@contextmanager
-def as_first_admin(site):
-    """Yields a function that calls the API of the league `demo`."""
-    with httpx.Client(base_url=site.url, trust_env=False, timeout=60) as client:
-        path = re.search(r"first admin, open http://[^/]+(\S+)", site.output)[1]
-        submit_form(
-            client, path, {"username": "boss", "password1": PASSWORD, "password2": PASSWORD}
-        )
-        login = {"username": "boss", "password": PASSWORD, "name": "tests"}
-        token = client.post("/api/v1/tokens", json=login).json()["token"]
-        client.headers["Authorization"] = f"Bearer {token}"
-
-        def api(method, path, **options):
-            response = client.request(method, f"/api/v1/leagues/demo{path}", **options)
-            assert response.is_success, response.text
-            return response.json()
-
-        yield api
+from tests.support.visitor import as_first_admin
 
 
 def test_a_remote_bot_plays_unrated_and_two_versions_are_compared(tmp_path):
@@ -37,7 +12,7 @@ def test_a_remote_bot_plays_unrated_and_two_versions_are_compared(tmp_path):
     with (
         remote_bot(tmp_path, readme_bot()) as remote,
         Installation(tmp_path / "site", "--workers=1", env=env) as site,
-        as_first_admin(site) as api,
+        as_first_admin(site.url, site.output) as api,
     ):
         eventually(site.standings)
         api("PATCH", "", json={"allows_remote_bots": True})

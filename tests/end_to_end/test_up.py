@@ -27,8 +27,12 @@ def test_a_stop_in_mid_match_leaves_no_process_and_loses_nothing(tmp_path, stop)
     assert "Traceback" not in first.output
     assert not listens(int(first.url.rpartition(":")[2]))
 
-    with Installation(tmp_path, "--workers=0") as second:
+    with Installation(tmp_path, f"--workers={int(stop == signal.SIGKILL)}") as second:
         assert second.games() >= games
+        if stop == signal.SIGKILL:
+            eventually(
+                lambda: second.get("/api/v1/leagues/demo/matches/2").json()["state"] == "done"
+            )
         assert (second.data / "secret-key").read_text() == secret
 
 
@@ -43,7 +47,7 @@ def test_children_that_die_are_restarted_and_the_games_go_on(tmp_path):
 
 
 def test_each_installation_has_its_own_admin_link_and_keeps_its_folder(tmp_path):
-    with Installation(tmp_path, "--workers=0") as site:
+    with Installation(tmp_path, "--workers=0", as_shipped=True) as site:
         path = re.search(r"first admin, open http://[^/]+(\S+)", site.output)[1]
         assert site.get(path).status_code == 200
         assert site.get(path.replace("/setup/", "/setup/0")).status_code == 404
@@ -52,6 +56,7 @@ def test_each_installation_has_its_own_admin_link_and_keeps_its_folder(tmp_path)
         assert (rival.returncode, rival.stderr.count("\n")) == (1, 1)
         assert "another `bullring up` is using" in rival.stderr
         assert site.get("/healthz").status_code == 200
+        assert "house:matador" in site.get("/leagues/demo/").text
 
 
 def test_a_busy_port_gets_one_line_and_nothing_is_created(tmp_path):

@@ -38,7 +38,7 @@ def worker(site, folder, token, slots=1):
 def wait_for_a_claim(process):
     seen = ""
     for line in process.stderr:
-        if "match claimed" in line:
+        if "Claimed a match" in line:
             return
         seen += line
     pytest.fail(seen)
@@ -54,8 +54,8 @@ def test_sigterm_lets_the_running_match_finish(site, tmp_path):
         process.send_signal(signal.SIGTERM)
         rest = process.stderr.read()
         assert process.wait() == 0
-    assert "match reported" in rest
-    assert "given up" not in rest
+    assert "Reported a match" in rest
+    assert "Gave the job up" not in rest
     eventually(site.games)
     assert "drains: made" in token(site, "list")
 

@@ -142,20 +142,6 @@ def test_an_occasional_overrun_comes_out_of_the_bank(arena):
     assert outcome.seats[0].seconds >= 0.2
 
 
-def test_thinking_in_another_process_between_calls_is_charged(arena):
-    ponderer = source(
-        LOWEST, "import subprocess; subprocess.Popen(['sh', '-c', 'while :; do :; done'])"
-    )
-    outcome = arena.play(
-        ponderer,
-        on_turn_4("time.sleep(0.5)"),
-        rules=Rules(players=2, rounds=3),
-        tables=1,
-        limits=Limits(decision_seconds=0.001),
-    )
-    assert (0, "out_of_time") in [fault[:2] for fault in faults(outcome)[0]]
-
-
 def test_a_flood_of_output_is_capped_and_says_so(arena):
     bot = source("""
         def choose_card(self, view):

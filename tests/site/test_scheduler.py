@@ -1,5 +1,6 @@
 import threading
 from datetime import timedelta
+from random import Random
 
 import pytest
 from django.db import OperationalError, connection
@@ -8,14 +9,16 @@ from django.utils import timezone
 from bullring.engine import Rules
 from bullring_referee.worker.broker import BrokerError
 from bullring_site import ranking
-from bullring_site.bots.models import Entry
+from bullring_site.bots.models import Entry, Version
 from bullring_site.jobs.models import Attempt, Job, Worker
+from bullring_site.jobs.workers import fleet
+from bullring_site.leagues.models import Season
 from bullring_site.leagues.services import create_league
 from bullring_site.ratings.fitting import refit
 from bullring_site.ratings.models import Rating
 from bullring_site.ratings.standings import standings
 from bullring_site.scheduler import loop
-from bullring_site.scheduler.planning import MIN_DEPTH
+from bullring_site.scheduler.planning import MIN_DEPTH, top_up
 from tests.site.support import FakeWorker, enter, played
 
 
@@ -176,3 +179,22 @@ def test_run_rings_until_it_is_stopped(season, monkeypatch, tmp_path):
     monkeypatch.setattr(loop.Doorbell, "ring", lambda *_: stop.set())
     loop.run(stop)
     assert stop.is_set()
+
+
+def test_a_bot_that_uses_all_its_time_gets_small_matches_and_holds_nobody_up(season, owner, worker):
+    Season.objects.update(decision_seconds=1)
+    season.refresh_from_db()
+    slow = enter(season, owner, worker)
+    Version.objects.filter(pk=slow.pk).update(decision_seconds=0.99)
+    played(season, worker, "house:greedy", "house:highest")
+    refit(season)
+    for seed in range(8):
+        top_up(season, fleet(), Random(seed))
+        Job.objects.update(state="done")
+    planned = season.matches.filter(finished_at=None)
+    with_it = planned.filter(seats__entry__version=slow)
+    assert 0 < max(match.games for match in with_it) * 10 * 0.99 < 25
+    top_up(season, fleet(), Random(0))
+    stuck, other = worker.claim(), FakeWorker("other")
+    assert stuck
+    assert other.drain()

@@ -168,3 +168,14 @@ def test_only_its_owner_gets_a_faults_command(season, owner, worker, browsers):
         public = browsers["outsider"].get(path).text
         assert "?round=1&amp;turn=1&amp;seat=2" in public
         assert str(seed) not in public
+
+
+def test_losses_among_many_finished_matches_single_nobody_out(season, owner, worker):
+    enter(season, owner, worker)
+    for ago, house in (30, "random"), (20, "greedy"), (10, "highest"):
+        played(season, worker, "mine")
+        played(season, worker, "mine")
+        done = Attempt.objects.filter(state="done", leased_until__gt=timezone.now())
+        done.update(leased_until=timezone.now() - timedelta(minutes=ago + 1))
+        lose(season, worker, "mine", f"house:{house}", minutes_ago=ago)
+    assert benched() == {}

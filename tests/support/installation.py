@@ -4,22 +4,38 @@ import os
 import re
 import signal
 import subprocess
+import sys
 from contextlib import suppress
 
 import httpx
 import psutil
 
-from tests.support.commands import BULLRING, eventually
+from tests.support.commands import BULLRING, ROOT, eventually
 
 
 class Installation:
-    def __init__(self, folder, *flags, env=None, command=BULLRING, demo=True, quiet=False):
+    """Unless it is `as_shipped`, its demo league lacks the house bots that think."""
+
+    def __init__(
+        self,
+        folder,
+        *flags,
+        env=None,
+        command=(BULLRING,),
+        demo=True,
+        quiet=False,
+        as_shipped=False,
+    ):
         folder.mkdir(exist_ok=True)
         self.folder, self.data = folder, folder / "data"
-        self._command = [command, "up", "--port=0", f"--data={self.data}", *flags]
+        self._command = [*command, "up", "--port=0", f"--data={self.data}", *flags]
         self._command += ["--demo"] * demo
         self._quiet = quiet
         self._env = {**os.environ, **(env or {})}
+        if demo and not as_shipped and not self.data.exists():
+            prepare = [sys.executable, "-m", "tests.support.prepared", "--demo"]
+            env = self._env | {"BULLRING_DATA": str(self.data)}
+            subprocess.run(prepare, cwd=ROOT, env=env, check=True)
 
     def __enter__(self):
         with (self.folder / "output").open("w") as output:

@@ -1,6 +1,9 @@
 """What a contestant does in a browser."""
 
 import re
+from contextlib import contextmanager
+
+import httpx
 
 PASSWORD = "six takes the row"
 
@@ -14,8 +17,8 @@ def sign_up(page, site, name):
     page.get_by_role("button", name="Sign up").click()
 
 
-def upload(page, site, name, text):
-    page.goto(f"{site.url}/leagues/demo/upload/")
+def upload(page, site, name, text, league="demo"):
+    page.goto(f"{site.url}/leagues/{league}/upload/")
     file = {"name": "bot.py", "mimeType": "text/x-python", "buffer": text.encode()}
     page.locator("[type=file]").set_input_files(file)
     page.locator("[name=name]").fill(name)
@@ -32,3 +35,23 @@ def submit_form(client, path, data, files=None):
 def sign_up_over_http(client, name):
     account = {"username": name, "password1": PASSWORD, "password2": PASSWORD}
     submit_form(client, "/accounts/signup/", account)
+
+
+@contextmanager
+def as_first_admin(url, output, league="/leagues/demo", **options):
+    """Yields a function that calls a league's API. `output` holds the link to become the admin."""
+    with httpx.Client(base_url=url, trust_env=False, timeout=60, **options) as client:
+        account = {"username": "boss", "password1": PASSWORD, "password2": PASSWORD}
+        client.headers["Origin"] = url
+        submit_form(client, re.search(r"/setup/\w+/", output)[0], account)
+        login = {"username": "boss", "password": PASSWORD, "name": "tests"}
+        token = client.post("/api/v1/tokens", json=login).json()["token"]
+        client.headers["Authorization"] = f"Bearer {token}"
+
+        def api(method, path, **options):
+            response = client.request(method, f"/api/v1{league}{path}", **options)
+            assert response.is_success, response.text
+            return response.json()
+
+        api.client = client
+        yield api

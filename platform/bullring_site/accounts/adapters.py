@@ -3,9 +3,7 @@
 import logging
 from typing import Any
 
-from allauth.account import forms
 from allauth.account.adapter import DefaultAccountAdapter
-from allauth.account.models import EmailAddress
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from django.conf import settings
 from django.contrib import messages
@@ -34,14 +32,3 @@ class SocialAccountAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest, sociallogin: object) -> bool:
         """Even where sign-up with a password is off: the operator chose the provider."""
         return True
-
-
-class ResetPasswordForm(forms.ResetPasswordForm):  # type: ignore[misc]
-    users: list[Any]
-
-    def clean_email(self) -> str:
-        """allauth would fall back on an address that nobody has verified."""
-        email: str = super().clean_email()
-        verified = EmailAddress.objects.filter(email=email, verified=True)
-        self.users = [user for user in self.users if verified.filter(user=user).exists()]
-        return email

@@ -22,7 +22,6 @@ JUDGED_MATCHES = 5
 """A version is benched once it forfeits half the games in FAILED_MATCHES of this many."""
 LOST_ATTEMPTS = 3
 _LOSSES_REMEMBERED = timedelta(days=1)
-_LOSSES_WEIGHED = 24
 
 logger = logging.getLogger(__name__)
 
@@ -71,12 +70,14 @@ def _keeps_failing(entry: Entry) -> bool:
 def _losses(entry: Entry) -> list[_Loss]:
     """The latest first."""
     since = max(entry.judged_since, timezone.now() - _LOSSES_REMEMBERED)
-    lost = Attempt.objects.filter(
-        state=Attempt.State.LOST, leased_until__gte=since, job__match__seats__entry=entry
+    # Only its last few, or on machines that fail now and then any busy version would be benched.
+    ended = Attempt.objects.filter(
+        state__in=[Attempt.State.LOST, Attempt.State.DONE],
+        leased_until__gte=since,
+        job__match__seats__entry=entry,
     )
-    found = list(
-        lost.order_by("-leased_until").values_list("job__match", "leased_until")[:_LOSSES_WEIGHED]
-    )
+    latest = ended.order_by("-leased_until").values_list("job__match", "leased_until", "state")
+    found = [(pk, at) for pk, at, state in latest[:JUDGED_MATCHES] if state == Attempt.State.LOST]
     others = Seat.objects.filter(match__in=[match for match, _ in found]).exclude(entry=entry)
     opponents, suspects = defaultdict(set), defaultdict(set)
     for match, opponent, owner in others.values_list("match", "entry", "bot__owner"):

@@ -3,7 +3,6 @@
 from functools import wraps
 from typing import Any
 
-from allauth.account.forms import SignupForm
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
@@ -16,6 +15,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from bullring_site.accounts import tokens
+from bullring_site.accounts.forms import SignupForm
 from bullring_site.accounts.models import User
 from bullring_site.accounts.services import create_first_admin, is_setup_token
 from bullring_site.pages.forms import TokenForm

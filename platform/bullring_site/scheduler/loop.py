@@ -5,6 +5,7 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from random import Random
 
@@ -13,6 +14,7 @@ from django.db import close_old_connections, connection
 from django.db.models import F
 
 from bullring_referee.worker.broker import BrokerError, Doorbell
+from bullring_site.environment import data_folder
 from bullring_site.jobs import leases, workers
 from bullring_site.jobs.queue import claimable, hurry_other_leagues, hurry_unrated
 from bullring_site.leagues.models import Season
@@ -45,6 +47,9 @@ def run(stop: threading.Event) -> None:
             # Drops a connection that an outage has broken.
             close_old_connections()
             scheduler.tick()
+            if scheduler.is_well:
+                with suppress(OSError):
+                    (data_folder() / "scheduler.pulse").touch()  # For a health check.
             stop.wait(TICK_SECONDS)
     finally:
         connection.close()
@@ -61,6 +66,10 @@ class Scheduler:
         self._due: dict[str, float] = {"sweep stray files": clock() + SWEEP_SECONDS / 24}
         self._failing: set[str] = set()
         self._nothing_to_plan: dict[int, object] = {}
+
+    @property
+    def is_well(self) -> bool:
+        return not self._failing
 
     def tick(self) -> None:
         self._try("reclaim leases", leases.reclaim_expired)

@@ -24,9 +24,13 @@ LOGIN_REDIRECT_URL = "home"
 SIGN_UP = environment.flag("BULLRING_SIGN_UP", True)
 
 ACCOUNT_ADAPTER = "bullring_site.accounts.adapters.AccountAdapter"
-ACCOUNT_FORMS = {"reset_password": "bullring_site.accounts.adapters.ResetPasswordForm"}
+ACCOUNT_FORMS = {
+    "signup": "bullring_site.accounts.forms.SignupForm",
+    "reset_password": "bullring_site.accounts.forms.ResetPasswordForm",
+}
+SOCIALACCOUNT_FORMS = {"signup": "bullring_site.accounts.forms.ProviderSignupForm"}
 ACCOUNT_LOGIN_METHODS = {"username"}
-ACCOUNT_SIGNUP_FIELDS = ["username*", *["email"] * HAS_MAIL, "password1*", "password2*"]
+ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]
 ACCOUNT_SIGNUP_REDIRECT_URL = "enter"
 ACCOUNT_EMAIL_VERIFICATION = "optional" if HAS_MAIL else "none"
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False

@@ -1,5 +1,6 @@
 """Finds out, by trying, whether this host can sandbox bots."""
 
+import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,12 +10,24 @@ from .guest import Program, SandboxError
 from .limits import MB
 from .runtime import default_runtime
 
-_TRIAL = ("python", "-c", "import bullring, google.protobuf.message, grpc, numpy")
+_TRIAL = """
+import bullring, google.protobuf.message, grpc, numpy, os, sys
+outside, *namespaces = sys.argv[1:]
+breaches = [ours for ours in namespaces if os.readlink("/proc/self/ns/" + ours[:3]) == ours]
+breaches += ["files"] * os.path.exists(outside)
+try:
+    os.memfd_create("trial")
+    breaches.append("system calls")
+except PermissionError:
+    pass
+sys.exit("open to the host: " + ", ".join(breaches) if breaches else 0)
+"""
 _TRIAL_SECONDS = 30
 
 _FIX_BY_PROBLEM = {
     "needs Linux": "Run the workers on Linux: on this machine, in WSL 2 or a virtual machine.",
     "bwrap is not on PATH": "Install bubblewrap, for example with `sudo apt install bubblewrap`.",
+    "open to the host": "Reinstall bubblewrap: the bwrap on PATH does not do what it is told.",
     "is too old": "Install bubblewrap 0.6 or later.",
     "libseccomp": "Install libseccomp, for example with `sudo apt install libseccomp2`.",
     "setpriv is not": "Install util-linux, or run Bullring as an ordinary user.",
@@ -62,7 +75,7 @@ class Isolation:
 
 
 def probe(launcher: Bubblewrap | None = None) -> Isolation:
-    """Run a small guest that imports what bots import, and report how that went."""
+    """Run a small guest that imports what bots import and tries the walls, and report on it."""
     launcher = launcher or Bubblewrap()
     try:
         _try_out(launcher)
@@ -90,10 +103,15 @@ def suggest_fix(problem: str, root: Path = Path("/")) -> str:
 def _try_out(launcher: Bubblewrap) -> None:
     with tempfile.TemporaryDirectory(prefix="bullring-") as scratch:
         (folder := Path(scratch, "bot")).mkdir()
-        program = Program(folder, _TRIAL, default_runtime(), memory_bytes=512 * MB)
+        names = ("net", "pid", "ipc", "mnt") if sys.platform == "linux" else ()
+        ours = [str(Path("/proc/self/ns", name).readlink()) for name in names]
+        command = "python", "-c", _TRIAL, scratch, *ours
+        program = Program(folder, command, default_runtime(), memory_bytes=512 * MB)
         trial = launcher.build(program, Path(scratch, "result"), _TRIAL_SECONDS)
     if trial.problem:
         reason = (trial.log.strip() or trial.problem).splitlines()[-1]
+        if reason.startswith("open to the host"):
+            raise SandboxError(f"The sandbox is {reason}.")
         raise SandboxError(f"Python does not work in the sandbox: {reason}")
 
 

@@ -18,7 +18,7 @@ def test_the_sandbox_holds_for_an_ordinary_user(tmp_path):
     os.chown(tmp_path, USER, USER)
     here = Path(__file__).parent
     # This user has no cgroups, so `sandbox` is the fallback already.
-    selection = [here, "-k", "not fallback] and not fallback- and not bare"]
+    selection = [here, "-k", "not fallback] and not fallback- and not bare and not guard_off"]
     options = [f"--confcutdir={here}", f"--basetemp={tmp_path}/run", "-p", "no:cacheprovider"]
     command = [sys.executable, "-m", "pytest", "-q", "-p", "pytest_timeout", *options, *selection]
     result = subprocess.run(

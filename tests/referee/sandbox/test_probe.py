@@ -1,6 +1,7 @@
 import pytest
 
 from bullring_referee.sandbox import Bubblewrap, Runtime, SandboxError, isolation, probe
+from bullring_referee.sandbox.bwrap import Bwrap
 
 from .harness import MB, fake_bwrap, python, require_bwrap, sh
 
@@ -82,3 +83,12 @@ def test_the_fix_suits_the_host(tmp_path, file, content, advice):
     (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
     (tmp_path / file).write_text(content + "\n")
     assert advice in isolation.suggest_fix("bwrap: Permission denied", tmp_path)
+
+
+def test_a_sandbox_that_shares_the_network_is_not_used(monkeypatch):
+    require_bwrap()
+    walls = Bwrap._walls
+    monkeypatch.setattr(Bwrap, "_walls", lambda bwrap: [*walls(bwrap), "--share-net"])
+    isolation = probe()
+    assert not isolation.available
+    assert "open to the host: net" in isolation.problem

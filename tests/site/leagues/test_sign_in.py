@@ -39,7 +39,6 @@ def inbox(site, settings):
     settings.HAS_MAIL, settings.EMAIL_HOST, settings.EMAIL_PORT = True, "127.0.0.1", server.port
     settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
     settings.ACCOUNT_EMAIL_VERIFICATION = "optional"
-    settings.ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]
     server.start()
     yield inbox
     server.stop()

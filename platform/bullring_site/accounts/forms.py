@@ -1,0 +1,33 @@
+from typing import Any
+
+from allauth.account import forms
+from allauth.account.models import EmailAddress
+from allauth.socialaccount import forms as provider_forms
+from django.conf import settings
+from django.forms import Form
+
+
+class _AddressOnlyWithMail(Form):
+    def __init__(self, *arguments: Any, **named: Any) -> None:
+        super().__init__(*arguments, **named)
+        if not settings.HAS_MAIL:
+            del self.fields["email"]
+
+
+class SignupForm(_AddressOnlyWithMail, forms.SignupForm):  # type: ignore[misc]
+    pass
+
+
+class ProviderSignupForm(_AddressOnlyWithMail, provider_forms.SignupForm):  # type: ignore[misc]
+    pass
+
+
+class ResetPasswordForm(forms.ResetPasswordForm):  # type: ignore[misc]
+    users: list[Any]
+
+    def clean_email(self) -> str:
+        """allauth would fall back on an address that nobody has verified."""
+        email: str = super().clean_email()
+        verified = EmailAddress.objects.filter(email=email, verified=True)
+        self.users = [user for user in self.users if verified.filter(user=user).exists()]
+        return email

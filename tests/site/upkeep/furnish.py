@@ -1,0 +1,49 @@
+"""Makes an installation with a row of every kind: python -m tests.site.upkeep.furnish FOLDER"""
+
+import os
+import sys
+
+from bullring_referee import house
+from bullring_site import startup
+
+
+def furnish():
+    from bullring.engine import Rules
+    from bullring_site.accounts.models import User
+    from bullring_site.bots import remote
+    from bullring_site.classroom.marking import set_marking
+    from bullring_site.desk import running
+    from bullring_site.jobs.queue import queue_batch
+    from bullring_site.leagues.services import found_league
+    from bullring_site.matches import comparisons
+    from bullring_site.play import services as play
+    from bullring_site.ratings.fitting import refit
+    from bullring_site.roster import importing, members
+    from tests.site.leagues.steps import start_finals
+    from tests.site.support import Api, FakeWorker, enter, played
+
+    teacher, worker = User.objects.create_user("teacher"), FakeWorker()
+    season = found_league(teacher, "Клуб", rules=Rules(rounds=1), allows_remote_bots=True)
+    importing.carry_out(season.league, teacher, [["Їжак", "Бики"]], ["full_name", "team"])
+    members.set_code(season.league, teacher, "spectator", is_on=True)
+    running.announce(season.league, teacher, "Hello")
+    versions = [enter(season, teacher, worker, variant=each) for each in range(2)]
+    played(season, worker, "mine", "house:greedy", faulty_seat=0, log="log", notes="{}")
+    refit(season)
+    queue_batch(comparisons.start(season, versions[0].bot, 2, 1), versions, 1)
+    remote.register(season, teacher, "far", "bot.example.org:1", "token")
+    marks = {"low_bot": "house:random", "low_mark": 1, "high_bot": "house:greedy", "high_mark": 2}
+    set_marking(season, teacher, bars=["house:random"], **marks)
+    start_finals(season, teacher, 10)
+    play.start(["random"], 1)
+    Api(teacher)
+
+
+if __name__ == "__main__":
+    os.environ.update(
+        BULLRING_DATA=sys.argv[1], BULLRING_HOSTS="testserver", BULLRING_LOG_LEVEL="error"
+    )
+    startup.prepare(demo=False)
+    if "--small" in sys.argv:
+        house.NAMES = ("random", "highest", "greedy")
+    furnish()

@@ -1,0 +1,72 @@
+import io
+import json
+import zipfile
+
+from django.apps import apps
+from django.core import serializers
+
+from bullring_site.accounts.models import User
+from bullring_site.leagues.services import found_league
+from bullring_site.ratings.fitting import refit
+from bullring_site.roster import members
+from tests.site.leagues.steps import CLUB, freeze
+from tests.site.support import PASSWORD, Api, browser_of, enter, played, queue, source
+
+DELETE = "/accounts/delete/"
+
+
+def test_an_export_holds_ones_own_data_and_files(season, owner, outsider, worker):
+    enter(season, owner, worker)
+    enter(season, outsider, worker, "theirs", 1)
+    whole = zipfile.ZipFile(io.BytesIO(browser_of(owner).post("/accounts/export").getvalue()))
+    assert whole.namelist() == ["account.json", "bots/club/mine-v1.zip"]
+    assert zipfile.ZipFile(whole.open("bots/club/mine-v1.zip")).read("bot.py") == source()
+    facts = json.loads(whole.read("account.json"))
+    assert (facts["username"], facts["memberships"][0]["role"]) == ("owner", "contestant")
+    assert "theirs" not in str(facts)
+
+
+def test_a_deleted_account_leaves_only_nameless_results(
+    season, admin, outsider, worker, settings, client, django_capture_on_commit_callbacks
+):
+    user = User.objects.create_user("private-user", "private@example.org", PASSWORD)
+    members.put(season.league, admin, user.username, full_name="private name", team="private team")
+    shared = enter(season, outsider, worker, "theirs")
+    enter(season, user, worker, "private-bot")
+    enter(season, user, worker, "private-bot", "'private code'")
+    Api(admin).send("post", f"{CLUB}/bots/private-bot/versions/2/activate")
+    match = played(
+        season, worker, "private-bot", "theirs", faulty_seat=0, log="private", problem="private"
+    )
+    queue(season, "private-bot")
+    refit(season)
+    rating = shared.entries.get().rating.rating
+    browser, caller = browser_of(user), Api(user)
+    assert "not right" in browser.post(DELETE, {"proof": "wrong"}).text
+    with django_capture_on_commit_callbacks(execute=True):
+        assert browser.post(DELETE, {"proof": PASSWORD}).url == "/"
+
+    ours = [model for model in apps.get_models() if model._meta.app_label != "auth"]
+    rows = "".join(serializers.serialize("json", model.objects.all()) for model in ours)
+    assert "private" not in rows
+    assert len(list(settings.MEDIA_ROOT.glob("bundles/*"))) == 4
+    assert not list(settings.MEDIA_ROOT.rglob("*.log"))
+    assert (caller.get("/me").status_code, worker.claim()) == (401, None)
+    refit(season)
+    assert round(shared.entries.get().rating.rating) == round(rating)
+    assert "deleted:" in client.get(match.get_absolute_url()).text
+
+
+def test_nobody_leaves_the_site_or_a_league_without_its_last_keeper(
+    season, admin, owner, outsider, worker
+):
+    def refusal(user):
+        return browser_of(user).post(DELETE, {"proof": PASSWORD}).text
+
+    members.put(found_league(owner, "Theirs").league, owner, "outsider")
+    enter(season, outsider, worker)
+    freeze(season, admin)
+    assert "needs an admin" in refusal(admin)
+    assert "needs an organiser" in refusal(owner)
+    assert "is frozen" in refusal(outsider)
+    assert outsider.memberships.count() == 2
