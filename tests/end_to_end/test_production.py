@@ -1,4 +1,4 @@
-"""The compose file's own commands, run natively: TLS, PostgreSQL, Redis, S3, and a distant worker."""
+"""The compose file's own commands, run natively: TLS, PostgreSQL, Redis, S3 and a far worker."""
 
 import json
 import os

@@ -173,7 +173,7 @@ CASES = {
         "held = b'x' * (80 << 20); time.sleep(0.5)", "out_of_memory", "64 MB", no_memory_cap, SMALL
     ),
     "shared memory": Case(
-        "held = mmap.mmap(-1, 80 << 20); [held.write(bytes(1 << 20)) for _ in range(80)]; time.sleep(0.5)",
+        "m = mmap.mmap(-1, 80 << 20); [m.write(bytes(1 << 20)) for _ in range(80)]; time.sleep(1)",
         *("out_of_memory", "64 MB", no_memory_cap, SMALL),
     ),
     "processes": Case(

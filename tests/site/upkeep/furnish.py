@@ -3,7 +3,6 @@
 import os
 import sys
 
-from bullring_referee import house
 from bullring_site import startup
 
 
@@ -44,6 +43,4 @@ if __name__ == "__main__":
         BULLRING_DATA=sys.argv[1], BULLRING_HOSTS="testserver", BULLRING_LOG_LEVEL="error"
     )
     startup.prepare(demo=False)
-    if "--small" in sys.argv:
-        house.NAMES = ("random", "highest", "greedy")
     furnish()

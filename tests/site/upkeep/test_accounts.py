@@ -30,7 +30,7 @@ def test_a_deleted_account_leaves_only_nameless_results(
     season, admin, outsider, worker, settings, client, django_capture_on_commit_callbacks
 ):
     user = User.objects.create_user("private-user", "private@example.org", PASSWORD)
-    members.put(season.league, admin, user.username, full_name="private name", team="private team")
+    members.put(season.league, admin, user.username, full_name="private name", team="Team")
     shared = enter(season, outsider, worker, "theirs")
     enter(season, user, worker, "private-bot")
     enter(season, user, worker, "private-bot", "'private code'")
