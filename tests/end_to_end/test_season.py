@@ -3,7 +3,9 @@
 import csv
 import io
 import re
+import sqlite3
 import zipfile
+from contextlib import closing
 from datetime import datetime, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
@@ -17,6 +19,11 @@ from tests.support.installation import Installation
 from tests.support.visitor import PASSWORD, upload
 
 ROSTER = "Список групи\r\nПІБ;Номер залікової\r\nПерша Студентка;001\r\nДругий Студент;002\r\n"
+# The ladder's first matches go before the finals, and those with these bots are slow.
+WITHOUT_THINKERS = """
+    update bots_entry set is_active = 0
+    where bot_id in (select id from bots_bot where name like 'house:m%')
+"""
 PATIENT = {"timeout": 240_000}
 
 
@@ -56,6 +63,11 @@ def test_a_season_from_creation_to_the_published_result(tmp_path, page, browser)
         press(page, "Create the league")
         go(page, "Organise")
         press(page, "Pause the league")
+        with (
+            closing(sqlite3.connect(site.data / "bullring.sqlite3", timeout=60)) as database,
+            database,
+        ):
+            database.execute(WITHOUT_THINKERS)
 
         go(page, "Roster")
         file = {"name": "група.csv", "mimeType": "text/csv", "buffer": ROSTER.encode("cp1251")}

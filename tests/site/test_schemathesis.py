@@ -4,9 +4,8 @@ import os
 
 import pytest
 import schemathesis
-from django.core import signals
 from django.core.handlers.wsgi import WSGIHandler
-from django.db import close_old_connections, transaction
+from django.db import connections, transaction
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
@@ -22,15 +21,11 @@ EXAMPLES = int(os.environ.get("SCHEMATHESIS_EXAMPLES", "8"))
 
 
 @pytest.fixture
-def schema(site, settings):
+def schema(site, settings, monkeypatch):
     settings.ACCOUNT_RATE_LIMITS = False
-    # As Django's own client does: they would end the test's transaction.
-    ends = signals.request_started, signals.request_finished
-    for signal in ends:
-        signal.disconnect(close_old_connections)
-    yield schemathesis.openapi.from_wsgi("/api/v1/openapi.json", WSGIHandler())
-    for signal in ends:
-        signal.connect(close_old_connections)
+    # The end of a request would otherwise close the test's transaction.
+    monkeypatch.setattr(connections["default"], "close_if_unusable_or_obsolete", lambda: None)
+    return schemathesis.openapi.from_wsgi("/api/v1/openapi.json", WSGIHandler())
 
 
 @pytest.mark.timeout(3600 if EXAMPLES > 8 else 300)
