@@ -11,7 +11,7 @@ run: system-run .venv/run.installed
 	@exec $(BIN)/bullring up --demo $(ARGS)
 
 test: lint tools
-	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder $(ARGS)
 
 lint: system-test .venv/dev.installed $(NODE_BIN)/buf
 	$(BIN)/ruff check .

@@ -41,3 +41,16 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = report.longrepr[2]
     return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests share a process. So do all those end to end, and they go first.
+
+    A ladder takes all the CPU that it is left, so two at once would starve each other's tests.
+    """
+    for item in items:
+        is_whole = item.path.parent.name == "end_to_end"
+        item.add_marker(pytest.mark.xdist_group("end_to_end" if is_whole else str(item.path)))
+    yield
+    items.sort(key=lambda item: item.path.parent.name != "end_to_end")

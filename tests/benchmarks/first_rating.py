@@ -24,7 +24,7 @@ def seconds_until(condition, since):
 def measure(folder, pause):
     began = time.monotonic()
     with (
-        Installation(folder, quiet=True, as_shipped=True) as site,
+        Installation(folder, quiet=True, demo="as shipped") as site,
         httpx.Client(base_url=site.url, trust_env=False) as client,
     ):
         ranking = seconds_until(site.standings, began)

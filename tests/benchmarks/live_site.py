@@ -23,7 +23,7 @@ def scratch_site():
 @contextmanager
 def running(folder, workers):
     """Without the house bots, some of which think, so that only the platform is measured."""
-    with Installation(folder, f"--workers={workers}", demo=False, quiet=True) as site:
+    with Installation(folder, f"--workers={workers}", demo=None, quiet=True) as site:
         without_house_bots()
         yield site
 

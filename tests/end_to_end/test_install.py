@@ -35,7 +35,7 @@ def repository(tmp_path):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_up_works_from_an_install(repository, tmp_path, source):
+def test_an_install_works_without_the_checkout(repository, tmp_path, source):
     target = f"git+file://{repository}"
     if source == "wheel":
         run(UV, "build", "--out-dir", tmp_path / "dist", cwd=repository)
@@ -45,6 +45,9 @@ def test_up_works_from_an_install(repository, tmp_path, source):
     lock = ROOT / "requirements.lock"
     run(UV, "pip", "install", "--python", venv, "--constraint", lock, target)
     shutil.rmtree(repository)
+    run(venv / "bin/bullring", "new", tmp_path / "bot", "--lang=cpp")
+    if source == "git":
+        return  # It was installed through a wheel too, so the rest would be the same.
 
     with Installation(tmp_path / "run", "--workers=1", command=[venv / "bin/bullring"]) as site:
         eventually(site.games)

@@ -22,11 +22,11 @@ def site(request, tmp_path):
     program("bwrap")
     with ExitStack() as stack:
         if request.param == "sqlite":
-            yield stack.enter_context(Installation(tmp_path, "--workers=1"))
+            yield stack.enter_context(Installation(tmp_path, "--workers=1", demo="resting"))
             return
         database, broker = stack.enter_context(Postgres()), stack.enter_context(Redis())
         env = {"DATABASE_URL": database.url, "BROKER_URL": broker.url}
-        site = stack.enter_context(Installation(tmp_path, "--workers=1", env=env))
+        site = stack.enter_context(Installation(tmp_path, "--workers=1", env=env, demo="resting"))
         yield site
         # It was these servers that did the work, and no default.
         assert database.query("select name from bots_bot where name = 'cautious'")

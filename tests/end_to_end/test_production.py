@@ -15,7 +15,7 @@ import httpx
 import pytest
 
 from tests.support.commands import ROOT, bullring, eventually, program, readme_bot
-from tests.support.installation import Installation
+from tests.support.installation import Installation, prepare
 from tests.support.networks import NEAR, another_machine, in_a_network_of_its_own
 from tests.support.servers import S3, Postgres, listens
 from tests.support.visitor import PASSWORD, as_first_admin
@@ -122,9 +122,7 @@ def start(compose):
     """Returns a TLS context that trusts the proxy."""
     env = compose.environment("web")
     compose.start("valkey", [program("redis-server"), *compose.services["valkey"]["command"][1:]])
-    subprocess.run(
-        [sys.executable, "-m", "tests.support.prepared", "--demo"], cwd=ROOT, env=env, check=True
-    )
+    prepare(env, "--resting")
     assert compose.start("migrate").wait() == 0
     assert not compose.is_healthy("web")
     assert not compose.is_healthy("scheduler")
@@ -182,7 +180,7 @@ def test_up_serves_a_classrooms_network(tmp_path):
     def body():
         with (
             another_machine() as there,
-            Installation(tmp_path, "--workers=0", "--host=0.0.0.0", demo=False) as site,
+            Installation(tmp_path, "--workers=0", "--host=0.0.0.0", demo=None) as site,
         ):
             url = re.search(r"On the network, without encryption: (\S+)", site.output)[1]
             code = f"import urllib.request as u; print(u.urlopen('{url}').read().decode())"

@@ -49,7 +49,7 @@ def downloaded(page, name):
 
 def test_a_season_from_creation_to_the_published_result(tmp_path, page, browser):
     with (
-        Installation(tmp_path, "--workers=2", demo=False) as site,
+        Installation(tmp_path, "--workers=2", demo=None) as site,
         browser.new_context(timezone_id="Asia/Tokyo", locale="en-GB") as context,
     ):
         page.goto(re.search(r"first admin, open (\S+)", site.output)[1])

@@ -31,7 +31,7 @@ def test_the_tutorial_leads_to_the_leaderboard(tmp_path):
     assert ["is better than" in out for command, out in said if command == "compare"] == [True] * 2
     assert "Its note: expects" in dict(said)["debug"]
 
-    with Installation(tmp_path / "site", "--workers=1") as site:
+    with Installation(tmp_path / "site", "--workers=1", demo="resting") as site:
         with httpx.Client(base_url=site.url, trust_env=False, timeout=60) as client:
             sign_up_over_http(client, "contestant")
         run(online.replace("http://127.0.0.1:8000", site.url))

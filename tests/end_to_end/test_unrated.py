@@ -11,10 +11,10 @@ def test_a_remote_bot_plays_unrated_and_two_versions_are_compared(tmp_path):
     env = {"BULLRING_REMOTE_NETWORKS": "127.0.0.1", "BULLRING_REMOTE_CA": str(tmp_path / "cert")}
     with (
         remote_bot(tmp_path, readme_bot()) as remote,
-        Installation(tmp_path / "site", "--workers=1", env=env) as site,
+        Installation(tmp_path / "site", "--workers=1", env=env, demo="resting") as site,
         as_first_admin(site.url, site.output) as api,
     ):
-        eventually(site.standings)
+        eventually(lambda: api("GET", "/workers")["count"])
         api("PATCH", "", json={"allows_remote_bots": True})
         api(
             "PUT",

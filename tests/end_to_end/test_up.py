@@ -47,7 +47,7 @@ def test_children_that_die_are_restarted_and_the_games_go_on(tmp_path):
 
 
 def test_each_installation_has_its_own_admin_link_and_keeps_its_folder(tmp_path):
-    with Installation(tmp_path, "--workers=0", as_shipped=True) as site:
+    with Installation(tmp_path, "--workers=0", demo="as shipped") as site:
         path = re.search(r"first admin, open http://[^/]+(\S+)", site.output)[1]
         assert site.get(path).status_code == 200
         assert site.get(path.replace("/setup/", "/setup/0")).status_code == 404

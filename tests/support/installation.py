@@ -2,10 +2,13 @@
 
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 from contextlib import suppress
+from functools import cache
 
 import httpx
 import psutil
@@ -13,29 +16,35 @@ import psutil
 from tests.support.commands import BULLRING, ROOT, eventually
 
 
-class Installation:
-    """Unless it is `as_shipped`, its demo league lacks the house bots that think."""
+def prepare(env, *flags):
+    subprocess.run(
+        [sys.executable, "-m", "tests.support.prepared", *flags], cwd=ROOT, env=env, check=True
+    )
 
-    def __init__(
-        self,
-        folder,
-        *flags,
-        env=None,
-        command=(BULLRING,),
-        demo=True,
-        quiet=False,
-        as_shipped=False,
-    ):
+
+@cache
+def _template(*flags):
+    folder = tempfile.TemporaryDirectory(prefix="bullring-template-")
+    prepare({**os.environ, "BULLRING_DATA": folder.name}, *flags)
+    return folder
+
+
+class Installation:
+    """Its `demo` league is "light" or "resting", as in `prepared.py`; "as shipped"; or None."""
+
+    def __init__(self, folder, *flags, env=None, command=(BULLRING,), demo="light", quiet=False):
         folder.mkdir(exist_ok=True)
         self.folder, self.data = folder, folder / "data"
         self._command = [*command, "up", "--port=0", f"--data={self.data}", *flags]
-        self._command += ["--demo"] * demo
+        self._command += ["--demo"] * bool(demo)
         self._quiet = quiet
         self._env = {**os.environ, **(env or {})}
-        if demo and not as_shipped and not self.data.exists():
-            prepare = [sys.executable, "-m", "tests.support.prepared", "--demo"]
-            env = self._env | {"BULLRING_DATA": str(self.data)}
-            subprocess.run(prepare, cwd=ROOT, env=env, check=True)
+        if demo not in ("light", "resting") or self.data.exists():
+            return
+        if "DATABASE_URL" in self._env:
+            prepare(self._env | {"BULLRING_DATA": str(self.data)}, f"--{demo}")
+        else:
+            shutil.copytree(_template(f"--{demo}").name, self.data)
 
     def __enter__(self):
         with (self.folder / "output").open("w") as output:

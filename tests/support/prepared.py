@@ -1,6 +1,7 @@
-"""Sets up the installation that the environment names, with only the house bots that never think.
+"""Sets up the installation that the environment names, with a `demo` league that is cheap to play.
 
-The others would take most of a test's time. `--demo` adds the league `demo`.
+It has two seats, one round, and none of the house bots that think. With `--resting`, its ladder
+plays nothing until somebody uploads a bot.
 """
 
 import sys
@@ -19,6 +20,17 @@ def without_thinkers():
     Entry.objects.filter(bot__in=thinkers).update(is_active=False)
 
 
-if __name__ == "__main__":
-    startup.prepare(demo="--demo" in sys.argv)
+def main():
+    startup.prepare(demo=False)
+    from bullring.engine import Rules
+    from bullring_site.leagues.services import create_league
+    from bullring_site.ranking.matchmaking import MAX_MATCHES
+
+    season = create_league("Demo", Rules(players=2, rounds=1))
     without_thinkers()
+    if "--resting" in sys.argv:
+        season.entries.update(matches=MAX_MATCHES)
+
+
+if __name__ == "__main__":
+    main()

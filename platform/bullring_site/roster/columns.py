@@ -73,7 +73,8 @@ def records(table: Table, kinds: Sequence[str]) -> Iterator[tuple[int, dict[str,
         for kind, cell in zip(kinds, row, strict=False):
             if kind and (kind == "full_name" or not values[kind]):
                 values[kind] = f"{values[kind]} {cell}".strip()
-        if any(values.values()) and not (header and row == table[header.row]):
+        is_heading = header and row == table[header.row]
+        if re.search(r"\w", "".join(values.values())) and not is_heading:
             yield number, values
 
 

@@ -71,7 +71,8 @@ def _text(data: bytes, encoding: str) -> str:
         except UnicodeDecodeError:
             text = None
     else:
-        likely = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", _legacy_encoding(data)]
+        wide = ["utf_16", "utf_16_le", "utf_16_be"] if b"\0" in data else []
+        likely = ["utf_8", *wide, _legacy_encoding(data)]
         best = charset_normalizer.from_bytes(data, cp_isolation=likely, threshold=1).best()
         text = None if best is None else str(best)
     if text is None or "\0" in text:

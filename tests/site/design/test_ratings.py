@@ -80,7 +80,9 @@ def test_fits_one_after_another_equal_one_from_nothing(season, owner, worker):
         model.objects.all().delete()
     season.mark_changed()
     refit(season)
-    assert ratings() == [pytest.approx(each, abs=0.01) for each in stepwise]
+    fresh = ratings()
+    assert [each.pop("beats") for each in fresh] == [each.pop("beats") for each in stepwise]
+    assert fresh == [pytest.approx(each, abs=0.01) for each in stepwise]
     assert records() == {pair: pytest.approx(record) for pair, record in paired.items()}
 
 

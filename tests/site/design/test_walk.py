@@ -13,9 +13,12 @@ from playwright.sync_api import expect
 from bullring_site.accounts import tokens
 from bullring_site.accounts.models import User
 from bullring_site.bots.uploads import upload
+from bullring_site.desk import running
 from bullring_site.leagues.models import League, Season
 from bullring_site.matches import comparisons
 from bullring_site.ratings.fitting import refit
+from bullring_site.roster import members
+from tests.site.leagues.steps import start_finals
 from tests.site.support import MARKUP, enter, played, source
 from tests.support.browser import DESKTOP, PHONE, accessibility_problems
 
@@ -24,7 +27,9 @@ MAIN_PAGES = {
     *("home", "rules", "ratings", "league", "projector", "bot", "version", "match", "game"),
     *("upload", "new_league", "account_login", "account_signup", "account_change_password"),
     *("play", "tokens", "runtimes", "league_settings", "compare", "comparison", "remote"),
-    *("play_game", "game_embed"),
+    *("play_game", "game_embed", "join", "join_with", "account", "delete_account", "people"),
+    *("workers", "desk", "members", "member", "roster", "season_control", "marks", "similarity"),
+    *("league_log", "challenge", "finals"),
 }
 WITH_A_TABLE = {"home", "projector", "game", "game_embed", "play_game"}
 MOST_COLOURS = {"league", "bot", "match", "game"}
@@ -64,6 +69,10 @@ def pages(season, admin, worker):
     worker.check(problem=MARKUP, log=MARKUP)
     comparisons.start(season, bot, new=2, old=1)
     tokens.create(admin, MARKUP)
+    running.announce(season.league, admin, MARKUP)
+    members.set_code(season.league, admin, "contestant", is_on=True)
+    members.put(season.league, admin, "admin", team=MARKUP, full_name=MARKUP)
+    start_finals(season, admin)
     Season.objects.update(allows_remote_bots=True)
     League.objects.update(name=MARKUP)
     User.objects.update(username=MARKUP)

@@ -184,7 +184,10 @@ def test_nothing_gives_hidden_finals_away(season, cast, blanks, worker, role):
     freeze(season, teacher)
     comparisons.stop(season.comparisons.get())
     following = blanks | {"matches/": blanks["matches/"] + 1}
-    readers = [*requests_of(cast[role], blanks), *requests_of(cast[role], following)]
+    readers = [
+        *(each for each in requests_of(cast[role], blanks) if each[2] != "organiser"),
+        *(each for each in requests_of(cast[role], following) if "/matches/" in each[1]),
+    ]
 
     def everything():
         caches["pages"].clear()

@@ -59,9 +59,19 @@ def send(teacher, content, query="preview=false"):
         text("\t", "\r\n").encode("utf-16"),
         ("sep=;\nList, autumn\n\n" + text(";", ";;\n") + ";;\n").encode(),
         (text() + text()[: text().index("\n")]).replace("007", '"=""007"""').encode(),
+        (text() + "-,-\x1b\n").encode(),
         workbook(),
     ],
-    ids=["utf-8", "windows-1251", "old mac", "unicode text", "title", "repeated header", "xlsx"],
+    ids=[
+        "utf-8",
+        "windows-1251",
+        "old mac",
+        "unicode text",
+        "title",
+        "repeated header",
+        "litter",
+        "xlsx",
+    ],
 )
 def test_a_roster_is_read_as_people_save_it(data):
     assert people(data) == PEOPLE
