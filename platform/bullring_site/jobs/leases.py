@@ -41,7 +41,7 @@ class StaleAttemptError(Exception):
 @transaction.atomic
 def claim(worker: Worker) -> protocol.Job | None:
     jobs = claimable([worker])
-    job = jobs.select_for_update(skip_locked=True).first()
+    job = jobs.select_for_update(skip_locked=True, of=["self"]).first()
     if job is None:
         return None
     job.state = Job.State.RUNNING
