@@ -1,9 +1,8 @@
-# docs/operating.md has the steps. Further settings for the site go in docker/site.env.
+# docs/operating.md has the steps. Settings for the site that are not below go in docker/site.env.
 name: bullring
 
 x-site: &site
   build: { context: .., dockerfile: docker/Dockerfile, target: site }
-  image: bullring-site
   env_file: [{ path: site.env, required: false }]
   environment:
     DATABASE_URL: postgresql://bullring:${POSTGRES_PASSWORD:?set it in docker/.env}@postgres/bullring
@@ -51,7 +50,6 @@ services:
 
   worker:
     build: { context: .., dockerfile: docker/Dockerfile, target: worker }
-    image: bullring-worker
     command: [bullring, worker, --site=http://web:8000, --slots=1]
     environment:
       BROKER_URL: *broker
@@ -60,7 +58,7 @@ services:
     networks: [work]
     restart: unless-stopped
     depends_on: { web: { condition: service_healthy } }
-    deploy: { replicas: 2 }
+    deploy: { replicas: "${WORKERS:-2}" }
     init: true
     cap_drop: [ALL]
     # Docker's own profiles forbid the namespaces that the sandbox is made of.
@@ -106,7 +104,6 @@ services:
 
   proxy:
     build: { context: .., dockerfile: docker/Dockerfile, target: proxy }
-    image: bullring-proxy
     environment:
       BULLRING_DOMAIN: ${BULLRING_DOMAIN}
     ports: ["80:80", "443:443"]
@@ -122,7 +119,8 @@ services:
 networks:
   data: { internal: true }
   work: { internal: true }
-  outside: {}
+  # With IPv6, or all its visitors would seem to come from one address.
+  outside: { enable_ipv6: true }
 
 volumes:
   site: {}

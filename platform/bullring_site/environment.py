@@ -1,5 +1,6 @@
 """The operator's settings, read from the environment. Reading them changes nothing."""
 
+import difflib
 import os
 import re
 from collections.abc import Collection
@@ -12,6 +13,23 @@ import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 
 MIN_SECRET_LENGTH = 32
+NAMES = (
+    *("DATA", "SECRET_KEY", "URL", "HOSTS", "PROXIES", "SIGN_UP", "LEAGUE_CREATORS"),
+    *(
+        "S3_BUCKET",
+        "S3_ACCESS_KEY",
+        "S3_SECRET_KEY",
+        "S3_URL",
+        "S3_REGION",
+        "MAIL_URL",
+        "MAIL_FROM",
+    ),
+    *("GITHUB_ID", "GITHUB_SECRET", "OIDC_URL", "OIDC_ID", "OIDC_SECRET", "OIDC_NAME"),
+    *("MAX_DECISION_MS", "MAX_START_SECONDS", "MAX_MEMORY_MB"),
+    *("MAX_UPLOAD_MB", "MAX_UPLOADS_A_DAY", "MAX_BOTS", "KEEP_DAYS", "KEEP_MB"),
+    *("LEASE_SECONDS", "LOG_LEVEL", "LOG_FORMAT", "METRICS_TOKEN"),
+)
+"""The site's settings, without their prefix."""
 _FLAGS = {
     **dict.fromkeys(["1", "yes", "true", "on"], True),
     **dict.fromkeys(["0", "no", "false", "off"], False),
@@ -23,6 +41,14 @@ _FORMS = {
     "BROKER_URL": "redis://:PASSWORD@HOST:PORT/0, redis+socket:///PATH or sqla+sqlite:////PATH",
     "BULLRING_MAIL_URL": "smtp+tls://USER:PASSWORD@HOST:PORT, or with smtps:// or smtp://",
 }
+
+
+def check_spelling() -> None:
+    """Only near misses are refused, since other programs may set names with our prefix."""
+    for name in os.environ:
+        if (short := name.removeprefix("BULLRING_")) != name and short not in NAMES:
+            for meant in difflib.get_close_matches(short, NAMES, n=1, cutoff=0.8):
+                raise ImproperlyConfigured(f"{name} is no setting. Did you mean BULLRING_{meant}?")
 
 
 def get(name: str) -> str:

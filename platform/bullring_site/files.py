@@ -59,10 +59,10 @@ def read(file: FieldFile) -> bytes:
     return content
 
 
-def is_too_big(request: HttpRequest, limit: int) -> bool:
+def is_too_big(request: HttpRequest, limit: int, *, spare: int = _FORM_BYTES) -> bool:
     """Whether it sends a file over this limit. Known before any of the body is read."""
     size = request.META.get("CONTENT_LENGTH", "")
-    return size.isdecimal() and int(size) > limit + _FORM_BYTES
+    return size.isdecimal() and int(size) > limit + spare
 
 
 def delete_on_commit(names: Iterable[str]) -> None:

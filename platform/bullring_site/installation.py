@@ -10,7 +10,7 @@ from django.urls import reverse
 from bullring.engine import Rules
 from bullring_site.accounts.services import new_setup_token
 from bullring_site.bots.house import sync_house_bots
-from bullring_site.jobs import leases, workers
+from bullring_site.jobs import leases
 from bullring_site.jobs.models import Attempt
 from bullring_site.leagues import terms
 from bullring_site.leagues.models import League, Season
@@ -40,10 +40,6 @@ def release_attempts() -> None:
 def admin_path() -> str | None:
     token = new_setup_token()
     return reverse("setup", args=[token]) if token else None
-
-
-def local_worker_token() -> str:
-    return workers.replace_local_token()
 
 
 def connect() -> None:

@@ -12,6 +12,8 @@ from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
+from bullring_referee.text import megabytes
+from bullring_site.files import is_too_big
 from bullring_site.storage import StorageError
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
@@ -53,6 +55,24 @@ def client_address(get_response: Handler) -> Handler:
         return get_response(request)
 
     return set_address
+
+
+def small_bodies(get_response: Handler) -> Handler:
+    """Routes that take files or reports have limits of their own."""
+
+    def check_size(request: HttpRequest) -> HttpResponseBase:
+        limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        has_own = request.content_type == "multipart/form-data" or request.path.startswith(
+            "/worker/"
+        )
+        if has_own or not is_too_big(request, limit, spare=0):
+            return get_response(request)
+        detail = _("The request is over the limit of %(limit)s.") % {"limit": megabytes(limit)}
+        if request.path.startswith("/api/"):
+            return JsonResponse({"detail": detail}, status=413)
+        return HttpResponse(detail, "text/plain; charset=utf-8", status=413)
+
+    return check_size
 
 
 class Outages(MiddlewareMixin):

@@ -20,8 +20,6 @@ from bullring_site import environment
 class Prepared:
     admin_path: str | None = field(repr=False)
     """Where the first admin picks a name and a password; None once there is an admin."""
-    worker_token: str = field(repr=False)
-    """For the workers that run beside the site. The one before it no longer works."""
 
 
 @dataclass(frozen=True)
@@ -36,11 +34,12 @@ def setup() -> None:
     """Configure Django, after which the rest of the site can be imported."""
     if apps.ready:
         return
+    environment.check_spelling()
     environment.broker_url()
     if not environment.secret_key():
         raise ImproperlyConfigured(
             f"There is no secret key in {environment.data_folder()}. Point BULLRING_DATA at the "
-            "data folder, run `bullring up` once to make one, or set BULLRING_SECRET_KEY."
+            "data folder, run `bullring migrate` once to make one, or set BULLRING_SECRET_KEY."
         )
     # Another project's settings, left in the shell, must not win.
     os.environ["DJANGO_SETTINGS_MODULE"] = "bullring_site.settings"
@@ -63,7 +62,14 @@ def prepare(*, demo: bool) -> Prepared:
     from bullring_site import installation
 
     installation.update(demo=demo)
-    return Prepared(installation.admin_path(), installation.local_worker_token())
+    return Prepared(installation.admin_path())
+
+
+def local_worker_token() -> str:
+    """For the workers that run beside the site. The one before it no longer works."""
+    from bullring_site.jobs import workers
+
+    return workers.replace_local_token()
 
 
 def create_worker_token(name: str) -> str:

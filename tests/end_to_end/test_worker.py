@@ -65,4 +65,4 @@ def test_a_worker_whose_token_is_revoked_stops_and_says_why(site, tmp_path):
         wait_for_a_claim(process)
         token(site, "revoke", "leaves")
         assert "the site answered 401" in process.stderr.read()
-        assert process.wait() == 1
+        assert process.wait() == 3

@@ -3,16 +3,24 @@
 import json
 import logging
 import os
+import re
 import subprocess
 import sys
 
 import pytest
+from django.core.exceptions import ImproperlyConfigured
 from prometheus_client.parser import text_string_to_metric_families
 
 from bullring_referee import log_lines
 from bullring_referee.worker.protocol import Failure
+from bullring_site import environment
 from tests.site.support import PASSWORD, Api, enter, played, queue, source
+from tests.support.commands import ROOT
 
+OTHERS = """
+    SITE WORKER_TOKEN RUNTIMES CONFIG REMOTE_CA REMOTE_NETWORKS SUPERVISED TOKEN TLS_KEY TLS_CERT
+    LISTEN PARAMETERS DOMAIN SERVICE_HOST PORT
+"""
 MAIL = {"BULLRING_MAIL_FROM": "bots@example.org"}
 OIDC = {"BULLRING_OIDC_ID": "id", "BULLRING_OIDC_SECRET": "hunter2"}
 LOAD = """
@@ -151,3 +159,22 @@ def test_a_log_line_is_one_line_whatever_it_quotes(monkeypatch, format):
     line = log_lines.formatter().format(logging.makeLogRecord({"msg": "a\n\x1b[2Jb", "match": 7}))
     assert line.isprintable()
     assert json.loads(line)["match"] == 7 if format == "json" else line.endswith(" match=7")
+
+
+def test_a_misspelt_setting_is_refused_and_the_manual_lists_them_all(monkeypatch):
+    manual = (ROOT / "docs/operating.md").read_text()
+    rows = manual[manual.index("| `DATA` |") : manual.index("## Limits")].splitlines()
+    listed = re.findall(r"`(\w+)`", " ".join(row.split("|")[1] for row in rows if "|" in row))
+    assert sorted(listed) == sorted(environment.NAMES)
+    for name in OTHERS.split():
+        monkeypatch.setenv(f"BULLRING_{name}", "1")
+    environment.check_spelling()
+    monkeypatch.setenv("BULLRING_SIGNUP", "0")
+    with pytest.raises(ImproperlyConfigured, match="BULLRING_SIGN_UP"):
+        environment.check_spelling()
+
+
+@pytest.mark.parametrize("path", ["/accounts/login/", "/api/v1/tokens"])
+def test_an_oversize_body_is_told_the_limit(site, client, path):
+    refusal = client.post(path, "x" * 3_000_000, "application/json")
+    assert (refusal.status_code, "2.5 MB" in refusal.text) == (413, True)

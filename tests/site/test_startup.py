@@ -11,12 +11,13 @@ from bullring_site import environment, startup
 PREPARE_TWICE = """
 from bullring_site import environment, startup
 first = startup.prepare(demo=True)
+token = startup.local_worker_token()
 secret = environment.secret_key()
 second = startup.prepare(demo=True)
 from bullring_site.jobs.workers import authenticate
 from bullring_site.leagues.models import Season
 assert secret == environment.secret_key()
-assert not authenticate(first.worker_token) and authenticate(second.worker_token)
+assert authenticate(token)
 season = Season.objects.get()
 print(season.league.slug, season.seats, season.target, second.admin_path.split("/")[1])
 """

@@ -13,11 +13,17 @@ File = Annotated[Path, typer.Argument(metavar="FILE", help="The backup, a zip fi
 
 
 @app.command()
-def backup(file: File, data: Data = DEFAULT_DATA) -> None:
+def backup(
+    file: File,
+    data: Data = DEFAULT_DATA,
+    allow_missing: Annotated[
+        bool, typer.Option("--allow-missing", help="Save the rest if stored files have been lost.")
+    ] = False,
+) -> None:
     """Save the whole site in one file, even while it runs."""
     from bullring_cli.serving import upkeep
 
-    upkeep.backup(data, file)
+    upkeep.backup(data, file, allow_missing=allow_missing)
 
 
 @app.command()

@@ -48,6 +48,7 @@ class Site:
             timeout=httpx.Timeout(120, connect=10),
             # A proxy set in the environment cannot reach this machine's loopback.
             trust_env=not is_loopback(address),
+            verify=httpx.create_ssl_context(),  # Heeds SSL_CERT_FILE, whatever the line above says.
         )
 
     def get(self, path: str, **query: Any) -> Any:

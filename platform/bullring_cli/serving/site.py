@@ -28,7 +28,10 @@ def site_in(data: Path) -> Iterator[Path]:
     except ImproperlyConfigured as error:
         raise CommandError(str(error)) from None
     except DatabaseError as error:
-        raise CommandError(f"cannot use the database: {' '.join(str(error).split())}") from None
+        reason = str(error).strip().partition("\n")[0]
+        raise CommandError(
+            f"cannot use the database ({reason}). Check DATABASE_URL, and run `bullring migrate`."
+        ) from None
     except PermissionError as error:
         raise CommandError(f"cannot use {error.filename}: {error.strerror}.") from None
 

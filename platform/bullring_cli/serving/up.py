@@ -39,6 +39,7 @@ def up(
     # The slots stop first, so that the site is still there to take their jobs back.
     with site_in(data) as folder, _alone_in(folder), Supervisor() as site, Supervisor() as slots:
         prepared = startup.prepare(demo=demo)
+        token = startup.local_worker_token()
         connections.close_all()
         web = site.start("The site", ["web", f"--host={host}", f"--port={port}"], os.environ)
         site.start("The scheduler", ["scheduler"], os.environ)
@@ -53,7 +54,7 @@ def up(
             slots,
             cores() if workers is None else workers,
             url,
-            prepared.worker_token,
+            token,
             startup.broker_url(),
             "local",
             folder / "cache",

@@ -13,15 +13,14 @@ from bullring_site.storage import StorageError
 from bullring_site.upkeep import backups
 
 
-def backup(data: Path, file: Path) -> None:
+def backup(data: Path, file: Path, *, allow_missing: bool) -> None:
     with site_in(data), _failures(f"write {file}"):
         startup.setup()
-        summary = backups.back_up(file)
+        summary = backups.back_up(file, allow_missing=allow_missing)
     print(printable(f"Saved {summary.rows:,} rows and {len(summary.files):,} files in {file}."))
-    if summary.missing:
+    if summary.missing and allow_missing:
         print(
-            f"Files that were gone, probably pruned meanwhile: {len(summary.missing):,}, "
-            f"such as {min(summary.missing)}.",
+            f"Files that are missing: {len(summary.missing):,}, such as {min(summary.missing)}.",
             file=sys.stderr,
         )
 

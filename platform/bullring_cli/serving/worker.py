@@ -40,7 +40,11 @@ def worker(
     with Supervisor() as supervisor:
         start_slots(supervisor, slots, site, token, broker_url, name, cache, trust_bots=trust_bots)
         while not signals:
-            supervisor.tend()
+            try:
+                supervisor.tend()
+            except CommandError as error:
+                print(f"bullring: {error}", file=sys.stderr)
+                sys.exit(GIVE_UP)
             time.sleep(0.1)
         if signals == [signal.SIGTERM]:
             for child in supervisor.children:

@@ -49,7 +49,7 @@ class Summary:
     """Files that were gone when their turn came. Their rows are stored as if pruned."""
 
 
-def back_up(path: Path) -> Summary:
+def back_up(path: Path, *, allow_missing: bool = False) -> Summary:
     """Of one moment, while the site runs on. The file appears whole or not at all."""
     if path.exists():
         raise BackupError(f"{path} exists already. Name a new file.")
@@ -66,6 +66,8 @@ def back_up(path: Path) -> Summary:
             whole.writestr("manifest.json", json.dumps({"format": FORMAT, "migrations": applied}))
             for model in _models(executor, applied):
                 _dump(model, whole, summary)
+        if not allow_missing:
+            _check_were_deleted(summary.missing, _models(executor, applied))
         draft.flush()
         os.fsync(draft.fileno())
         os.link(draft.name, path)
@@ -104,6 +106,19 @@ def _restore(whole: zipfile.ZipFile) -> Summary:
         for statement in connection.ops.sequence_reset_sql(no_style(), tables):
             cursor.execute(statement)
     return summary
+
+
+def _check_were_deleted(missing: set[str], tables: list[type[models.Model]]) -> None:
+    """After the snapshot. A file that was pruned meanwhile has left its row by now."""
+    for model in tables if missing else ():
+        for column in model._meta.fields:
+            if isinstance(column, models.FileField) and (
+                lost := missing & set(model._base_manager.values_list(column.name, flat=True))
+            ):
+                raise BackupError(
+                    f"{len(missing):,} stored files are missing, such as {min(lost)}, so nothing "
+                    "was saved. Check --data and the S3 settings, or pass --allow-missing."
+                )
 
 
 @contextmanager
@@ -198,7 +213,13 @@ def _load(model: type[models.Model], whole: zipfile.ZipFile) -> int:
     with whole.open(f"tables/{model._meta.label_lower}") as member:
         rows, count = map(json.loads, member), 0
         names = next(rows)
+        of_files = [
+            at for at, name in enumerate(names) if isinstance(columns[name], models.FileField)
+        ]
         while batch := list(islice(rows, _BATCH)):
+            for row in batch:
+                for name in filter(None, (row[at] for at in of_files)):
+                    whole.getinfo(f"files/{name}")
             values = (zip(names, row, strict=True) for row in batch)
             model._base_manager.bulk_create(
                 model(**{name: columns[name].to_python(value) for name, value in row})

@@ -38,6 +38,7 @@ class SiteClient:
             base_url=base,
             headers={"Authorization": f"Bearer {token}", "Content-Type": "application/json"},
             timeout=30,
+            verify=httpx.create_ssl_context(),  # Heeds SSL_CERT_FILE, whatever the next line says.
             # A proxy set in the environment cannot reach this machine's loopback.
             trust_env=base.host not in ("127.0.0.1", "localhost", "::1"),
         )

@@ -14,6 +14,8 @@ from bullring_referee.worker.protocol import Claim, Failure, Job, Report
 logger = logging.getLogger(__name__)
 
 _HEARTBEATS_A_LEASE = 4
+_PAUSE_SECONDS = 2
+"""After the site could not be reached, or each wake-up would try again at once."""
 
 
 class Slot:
@@ -35,6 +37,8 @@ class Slot:
             raise
         except SiteError as error:
             logger.warning("%s", error, extra={"worker": self._name})
+            if isinstance(error, SiteDown):
+                self.draining.wait(_PAUSE_SECONDS)
 
     def _claim(self) -> Claim:
         # Looked up each time, so that a new runtime needs no restart.

@@ -53,13 +53,17 @@ def test_a_backup_moves_from_sqlite_to_postgresql_unchanged(tmp_path):
 
     assert parsed(contents(second)) == parsed(saved)
     assert "exists already" in bullring("backup", first, f"--data={data}").stderr
+    next(data.glob("files/bundles/*")).unlink()
+    assert "are missing" in bullring("backup", tmp_path / "third.zip", f"--data={data}").stderr
+    run("backup", tmp_path / "third.zip", f"--data={data}", "--allow-missing")
 
 
 def test_a_backup_of_the_first_format_restores_after_a_damaged_one_has_failed(tmp_path):
     data, damaged = f"--data={tmp_path}/data", tmp_path / "damaged.zip"
     with zipfile.ZipFile(damaged, "w") as whole:
         for name, content in contents(FORMAT_1).items():
-            whole.writestr(name, content[:-9] if name == "tables/matches.seat" else content)
+            if not name.endswith(".replay"):
+                whole.writestr(name, content)
     failed = bullring("restore", damaged, data)
     assert (failed.returncode, failed.stderr.count("\n"), "damaged" in failed.stderr) == (
         1,
