@@ -84,7 +84,7 @@ def list_results(
             "username": row.member.user.username,
             "full_name": row.member.full_name,
             "student_id": row.member.student_id,
-            "team": row.member.team and row.member.team.name,
+            "team": row.member.team or None,
             "bot": row.entry and row.entry.bot.name,
             "version": row.entry and row.entry.version.number,
             "source": found.source,

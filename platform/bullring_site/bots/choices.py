@@ -63,6 +63,10 @@ def _begin(season: Season, bot: Bot, user: User) -> None:
         raise ValidationError(_("The deadline has passed, so which version plays is fixed."))
     if bot.disqualified_at:
         raise ValidationError(_("That bot is disqualified. Ask the league's organisers."))
+    if bot.owner and bot.owner.deleted_at:
+        raise ValidationError(_("This version has no files here."))
+    if bot.owner == user:
+        members.enrol(season.league, user)  # One who was removed may come back to an open league.
     if bot.is_house:
         raise ValidationError(_("The house bots come with the release, and cannot be changed."))
     if bot.is_remote:

@@ -138,6 +138,8 @@ class Entry(models.Model):
     """When it was last uploaded or rolled back to. Only a bot's latest choice can be active."""
     late_at = models.DateTimeField(null=True)
     """When it was last uploaded after the deadline. That counts only if the deadline moves."""
+    was_entered = models.BooleanField(default=False)
+    """Whether it was its bot's entry when the season was archived."""
     benched = models.CharField(max_length=16, choices=Benched, blank=True)
     judged_since = models.DateTimeField(default=timezone.now)
     """What went wrong before this does not count towards benching it."""

@@ -8,19 +8,19 @@ from django.core.files.storage import default_storage
 from django.http import FileResponse
 
 from bullring_site.accounts.models import User
+from bullring_site.classroom.participants import participants
 from bullring_site.classroom.results import submissions
 from bullring_site.classroom.spreadsheet import Cell, csv_bytes
 from bullring_site.desk.log import record
 from bullring_site.desk.models import Action
 from bullring_site.leagues.models import Season
-from bullring_site.roster import members
 
 _HEADER = "folder", "username", "full_name", "student_id", "team", "submitted_at", "digest"
 
 
 def download(season: Season, actor: User) -> FileResponse:
     """A folder for each bot, named only from the bot, and `index.csv` to say whose it is."""
-    people = {member.user_id: member for member in members.of(season.league)}
+    people = {member.user_id: member for member in participants(season)}
     file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
     index: list[list[Cell]] = []
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as whole:
@@ -30,15 +30,11 @@ def download(season: Season, actor: User) -> FileResponse:
                 continue
             folder, member = version.file_name.removesuffix(".zip"), people.get(owner.pk)
             _copy(version.bundle.name, whole, folder)
-            about = (
-                [member.full_name, member.student_id, str(member.team or "")]
-                if member
-                else [""] * 3
-            )
+            about = [member.full_name, member.student_id, member.team] if member else [""] * 3
             at = f"{entry.chosen_at:%Y-%m-%d %H:%M:%S} UTC"
             index.append([folder, owner.username, *about, at, version.digest])
         whole.writestr("index.csv", csv_bytes(_HEADER, index))
-    record(season.league, actor, Action.SUBMISSIONS_DOWNLOADED, season.number)
+    record(season.league, actor, Action.SUBMISSIONS_DOWNLOADED, season)
     file.seek(0)
     name = f"{season.league.slug}-season-{season.number}-submissions.zip"
     return FileResponse(file, as_attachment=True, filename=name)

@@ -60,7 +60,7 @@ def set_marking(
     if not 0 <= low_mark < high_mark <= MAX_MARK:
         problem = _("The marks must rise, within 0 to %(limit)d.") % {"limit": MAX_MARK}
         raise ValidationError({"high_mark": problem})
-    season.lock()
+    season.lock_unless_archived()
     marking = marking_of(season)
     marking.low_bot, marking.high_bot = known.get(low_bot or ""), known.get(high_bot or "")
     marking.low_mark, marking.high_mark = low_mark, high_mark
@@ -68,7 +68,7 @@ def set_marking(
     marking.bars.set(known[name] for name in bars)
     marks = {low_bot: low_mark, high_bot: high_mark} if low_bot and high_bot else {}
     facts = spelled({"bars": " ".join(bars) or None, **{str(key): marks[key] for key in marks}})
-    record(season.league, actor, Action.MARKING_CHANGED, season.number, facts)
+    record(season.league, actor, Action.MARKING_CHANGED, season, facts)
     return marking
 
 

@@ -1,7 +1,8 @@
+from django.conf import settings
 from django.db import models
 
 from bullring_site.bots.models import Bot
-from bullring_site.leagues.models import Season
+from bullring_site.leagues.models import Role, Season
 
 
 class Marking(models.Model):
@@ -16,3 +17,20 @@ class Marking(models.Model):
 
     def __str__(self) -> str:
         return f"marking of {self.season}"
+
+
+class Participant(models.Model):
+    """A member as they were when the season was archived, so that its results never change."""
+
+    season = models.ForeignKey(Season, models.CASCADE, related_name="participants")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    role = models.CharField(max_length=16, choices=Role)
+    full_name = models.CharField(max_length=150, blank=True)
+    student_id = models.CharField(max_length=64, blank=True)
+    team = models.CharField(max_length=80, blank=True)
+    entrant = models.BigIntegerField()
+    """The same for all of a team, as in `teams_in`."""
+    is_disqualified = models.BooleanField()
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.season}"

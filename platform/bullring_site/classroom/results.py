@@ -5,14 +5,13 @@ from typing import Literal
 
 from django.utils.translation import gettext as _
 
-from bullring_site.bots import versions
 from bullring_site.bots.models import Bot, Entry
 from bullring_site.classroom.marking import bars_of, marking_of
+from bullring_site.classroom.models import Participant
+from bullring_site.classroom.participants import entered, participants, teams_of
 from bullring_site.classroom.spreadsheet import Cell
-from bullring_site.leagues.models import Member, RankBy, Role, Season
-from bullring_site.leagues.positions import teams_in
+from bullring_site.leagues.models import RankBy, Role, Season
 from bullring_site.ratings.models import Rating
-from bullring_site.roster import members
 from bullring_site.seasons.course import finals_of
 
 Status = Literal["ranked", "provisional", "no_result", "no_entry", "disqualified"]
@@ -20,7 +19,7 @@ Status = Literal["ranked", "provisional", "no_result", "no_entry", "disqualified
 
 @dataclass(frozen=True)
 class Result:
-    member: Member
+    member: Participant
     status: Status
     entry: Entry | None
     """The best of the entrant's."""
@@ -61,16 +60,19 @@ class Results:
 
     def rows(self) -> list[Result]:
         """Best first. Each member of a team has the team's."""
-        league = self.season.league
-        teams, best = teams_in(league.pk), dict[int | None, Entry]()
-        for entry in sorted(self.entries, key=lambda each: self._strength(_rating(each))):
+        people = participants(self.season)
+        teams, best = teams_of(people), dict[int | None, Entry]()
+        # The ladder's too, for one that was reinstated too late to play in the finals.
+        missed = [each for each in entered(self.season) if each.bot_id not in self._ratings]
+        for entry in [
+            *missed,
+            *sorted(self.entries, key=lambda each: self._strength(_rating(each))),
+        ]:
             best[entry.bot.entrant(teams)] = entry
-        out = {bot.entrant(teams) for bot in league.bots.exclude(disqualified_at=None)}
         rows = [
-            self._row(member, best.get(key), is_out=key in out)
-            for member in members.of(league)
-            if (key := teams.get(member.user_id, member.user_id)) in best
-            or member.role == Role.CONTESTANT
+            self._row(person, best.get(person.entrant))
+            for person in people
+            if person.entrant in best or person.role == Role.CONTESTANT
         ]
         return sorted(rows, key=lambda row: -self._strength(row.rating))
 
@@ -91,20 +93,22 @@ class Results:
             figures = [rating.best_rank, rating.worst_rank, *points, round(rating.mean_place, 4)]
             figures += [rating.games, round(rating.fault_rate, 4)]
         return [
-            *(member.user.username, member.full_name, member.student_id, str(member.team or "")),
+            *(member.user.username, member.full_name, member.student_id, member.team),
             *((entry.bot.name, entry.version.number) if entry else (None, None)),
             *(self.source, row.status, *figures),
             *(None if passed is None else int(passed) for passed in row.beats.values()),
             row.mark,
         ]
 
-    def _row(self, member: Member, entry: Entry | None, *, is_out: bool) -> Result:
-        rating = _rating(entry) if entry else None
+    def _row(self, member: Participant, entry: Entry | None) -> Result:
+        rating = self._ratings.get(entry.bot_id) if entry else None
         status: Status
         if rating:
             status = "provisional" if rating.provisional else "ranked"
         else:
-            status = "no_result" if entry else "disqualified" if is_out else "no_entry"
+            status = (
+                "no_result" if entry else "disqualified" if member.is_disqualified else "no_entry"
+            )
         beats = {bar.name: beats_bar(rating, self._ratings.get(bar.pk)) for bar in self.bars}
         return Result(member, status, entry, rating, beats, self._mark(rating))
 
@@ -129,7 +133,7 @@ class Results:
 def submissions(season: Season) -> list[Entry]:
     """What played in its finals, or else what would. Yardsticks are among them."""
     if (finals := finals_of(season)) is None:
-        return versions.submitted(season)
+        return entered(season)
     entries = finals.entries.select_related("bot__owner", "version", "rating").order_by("pk")
     return [each for each in entries if each.is_active or each.bot.is_yardstick]
 

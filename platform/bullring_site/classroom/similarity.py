@@ -13,9 +13,9 @@ from django.core.files.storage import default_storage
 from bullring_referee.runtimes.sources import source
 from bullring_site.bots.models import Entry, Version
 from bullring_site.classroom import fingerprints
+from bullring_site.classroom.participants import participants, teams_of
 from bullring_site.classroom.results import submissions
 from bullring_site.leagues.models import Season
-from bullring_site.leagues.positions import teams_in
 
 LEAST_SHARE = 0.5
 LEAST_PASSAGES = 15
@@ -36,7 +36,7 @@ class Pair(NamedTuple):
 
 def alike(season: Season) -> list[Pair]:
     """The most alike first. Given code is ignored: starters, house bots and baselines."""
-    entries, teams = submissions(season), teams_in(season.league_id)
+    entries, teams = submissions(season), teams_of(participants(season))
     given = _starters().union(
         *(_runs(each.version)[0] for each in entries if each.bot.is_yardstick)
     )

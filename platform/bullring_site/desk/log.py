@@ -4,16 +4,20 @@ from collections.abc import Mapping
 
 from bullring_site.accounts.models import User
 from bullring_site.desk.models import Action
-from bullring_site.leagues.models import League
+from bullring_site.leagues.models import League, Season
 
 
 def record(
     league: League, actor: User, action: Action, subject: object = "", detail: str = ""
 ) -> None:
     """Call it in the transaction that does the deed."""
+    if isinstance(subject, Season):
+        subject = f"season {subject.number}"
     league.events.create(actor=actor, action=action, subject=str(subject), detail=detail)
 
 
 def spelled(values: Mapping[str, object]) -> str:
     """Settings as an event's detail."""
-    return ", ".join(f"{name}: {value}" for name, value in values.items() if value is not None)
+    return ", ".join(
+        f"{name}: {value}" for name, value in values.items() if value not in (None, [])
+    )

@@ -65,8 +65,9 @@ class Job(models.Model):
 
         CHECK = 10
         NEW_VERSION = 20
+        """Also finals."""
         LADDER = 30
-        """Also finals, comparisons and unrated matches, which so take turns with the ladder."""
+        """Also comparisons and unrated matches, which so take turns with the ladder."""
 
     season = models.ForeignKey(Season, models.CASCADE, related_name="jobs")
     version = models.ForeignKey(Version, models.CASCADE, null=True, related_name="checks")

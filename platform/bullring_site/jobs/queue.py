@@ -94,7 +94,7 @@ def hurry_unrated(workers: Sequence[Worker]) -> None:
 
 
 def hurry_other_leagues(workers: Sequence[Worker]) -> None:
-    """Likewise a league's rated matches, if they wait behind another league's new versions."""
+    """Likewise a league's rated matches, if they wait behind finals or others' new versions."""
     waiting = claimable(workers)
     overdue = waiting.filter(
         priority=Job.Priority.LADDER, due_at__lt=timezone.now() - LADDER_PATIENCE

@@ -26,7 +26,6 @@ _ROLES = {
 }
 _KEYS = ("student_id", "email", "username")
 _USERNAME_LENGTH = 30
-_OUTCOMES = ("create", "add", "update", "skip")
 
 
 @dataclass
@@ -78,7 +77,13 @@ def carry_out(
             given.pop("role", None)
         members.assign(member, **given)
     members.drop_empty_teams(league)
-    counts = {outcome: sum(line.outcome == outcome for line in lines) for outcome in _OUTCOMES}
+    counts = {
+        "accounts created": sum(line.outcome == "create" for line in lines),
+        "members updated": sum(line.outcome == "update" for line in lines),
+    }
+    for line in lines:
+        if line.outcome == "add":
+            record(league, actor, Action.MEMBER_ADDED, line.username)
     record(league, actor, Action.ROSTER_IMPORTED, detail=spelled(counts))
     return lines
 

@@ -1,4 +1,7 @@
-"""Feeds finals to the queue a few matches at a time, so that other leagues keep their turns."""
+"""Feeds finals to the queue a few matches at a time, ahead of the ladders.
+
+A ladder's match is often far longer, so taking turns with it would leave finals little time.
+"""
 
 from django.db import transaction
 from django.db.models import F, QuerySet
@@ -27,4 +30,4 @@ def feed(finals: Season, fleet: Fleet) -> None:
         room = depth(fleet) - sum(job.state == Job.State.WAITING for job in own)
         for match in unplayed.filter(job__isnull=True).order_by("pk")[: max(room, 0)]:
             seats = match.seats.select_related("entry__bot", "entry__version")
-            queue_seated(match, [seat.entry for seat in seats], Job.Priority.LADDER)
+            queue_seated(match, [seat.entry for seat in seats], Job.Priority.NEW_VERSION)

@@ -137,6 +137,8 @@ class Scheduler:
             return False
         try:
             action()
+        except Season.DoesNotExist:
+            return False  # Finals were cancelled meanwhile.
         except Exception as error:
             self._put_off(task, RETRY_SECONDS)
             if task not in self._failing:

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from bullring_site.accounts.models import User
 from bullring_site.bots import versions
 from bullring_site.bots.house import sync_house_bots
+from bullring_site.classroom import participants
 from bullring_site.classroom.marking import copy_marking
 from bullring_site.desk.log import record, spelled
 from bullring_site.desk.models import Action
@@ -63,9 +64,10 @@ def archive(season: Season, actor: User) -> None:
         raise ValidationError(_("The finals must first be finished and published, or cancelled."))
     leases.cancel(season.jobs.all())
     season.comparisons.filter(state="running").update(state="stopped")
+    participants.fix(season)
     season.archived_at = timezone.now()
     season.save(update_fields=["archived_at"])
-    record(season.league, actor, Action.SEASON_ARCHIVED, season.number)
+    record(season.league, actor, Action.SEASON_ARCHIVED, season)
 
 
 @transaction.atomic
@@ -86,7 +88,7 @@ def start_next(season: Season, actor: User, *, keep_bots: bool, **wanted: Any) -
         if is_kept and not runtimes.refusal(following, entry.version.runtime):
             versions.choose(following, entry.version, timezone.now())
     copy_marking(season, following)
-    record(league, actor, Action.SEASON_STARTED, following.number, spelled(terms.of(following)))
+    record(league, actor, Action.SEASON_STARTED, following, spelled(terms.of(following)))
     return following
 
 

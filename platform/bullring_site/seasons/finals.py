@@ -112,7 +112,7 @@ def start(season: Season, actor: User, games: int, *, rank_by: str, hidden: bool
     known |= {pk: _enter(finals, spare[pk]) for pk in set().union(*line_ups) & spare.keys()}
     _seat(finals, [[known[pk] for pk in line_up] for line_up in line_ups], planned.tables)
     facts = {"games": planned.games_each, "rank_by": rank_by, "hidden": hidden}
-    record(season.league, actor, Action.FINALS_STARTED, season.number, spelled(facts))
+    record(season.league, actor, Action.FINALS_STARTED, season, spelled(facts))
     if not hidden:
         _reveal(season, finals)
     return finals
@@ -125,7 +125,7 @@ def publish(season: Season, actor: User) -> None:
         raise ValidationError(_("The finals are still being played."))
     if not finals.published_at:
         _reveal(season, finals)
-        record(season.league, actor, Action.FINALS_PUBLISHED, season.number)
+        record(season.league, actor, Action.FINALS_PUBLISHED, season)
 
 
 @transaction.atomic
@@ -135,7 +135,7 @@ def cancel(season: Season, actor: User) -> None:
     if finals.finished_at and finals.published_at:
         raise ValidationError(_("The finals are finished and published, so they stand."))
     played, matches = progress(finals)
-    record(season.league, actor, Action.FINALS_CANCELLED, season.number, f"{played} / {matches}")
+    record(season.league, actor, Action.FINALS_CANCELLED, season, f"{played} / {matches}")
     delete_files(finals.matches.all())
     finals.delete()
 

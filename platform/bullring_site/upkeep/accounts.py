@@ -17,6 +17,7 @@ from django.utils.translation import gettext as _
 
 from bullring_site.accounts.models import User
 from bullring_site.bots.models import Bot, Remote, Version
+from bullring_site.classroom.models import Participant
 from bullring_site.desk.models import Event
 from bullring_site.files import delete_on_commit
 from bullring_site.jobs import leases
@@ -63,7 +64,7 @@ def delete(user: User) -> None:
     Event.objects.filter(subject=user.username, action__regex="member|password").update(
         subject=nameless
     )
-    for model in EmailAddress, SocialAccount, PasswordCode:
+    for model in EmailAddress, SocialAccount, PasswordCode, Participant:
         model.objects.filter(user=user).delete()
     user.tokens.all().delete()
     blank = User(pk=user.pk, username=nameless, is_active=False, deleted_at=timezone.now())
@@ -157,6 +158,11 @@ def _facts(user: User) -> dict[str, Any]:
             ratings.exclude(entry__season__in=Season.objects.hidden()).values(
                 *("entry__season__league__slug", "entry__season__number", "entry__bot__name"),
                 *("entry__version__number", "rating", "low", "high", "best_rank", "worst_rank"),
+            )
+        ),
+        "past_seasons": list(
+            Participant.objects.filter(user=user).values(
+                "season__league__slug", "season__number", "role", "team", "full_name", "student_id"
             )
         ),
         "actions": list(Event.objects.filter(actor=user).values("league__slug", "at", "action")),

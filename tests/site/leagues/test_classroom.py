@@ -2,6 +2,8 @@ import csv
 import io
 import zipfile
 
+import pytest
+
 from bullring_referee.runtimes.sources import source as kit
 from bullring_site.accounts.models import User
 from bullring_site.bots.uploads import upload
@@ -46,8 +48,8 @@ def memory(view):
 """
 
 
-def results(teacher):
-    text = Api(teacher).get(f"{CLUB}/results.csv").content.decode("utf-8-sig")
+def results(teacher, query=""):
+    text = Api(teacher).get(f"{CLUB}/results.csv{query}").content.decode("utf-8-sig")
     return {row["username"]: row for row in csv.DictReader(io.StringIO(text))}
 
 
@@ -155,3 +157,36 @@ def test_the_same_files_twenty_times_are_one_version_and_gain_nothing(season, ow
     }
     refit(season)
     assert (numbers, worker.claim(), Api().get(f"{CLUB}/standings").json()) == ({1}, None, before)
+
+
+@pytest.mark.parametrize("with_finals", [True, False])
+def test_an_archived_seasons_results_never_change(season, teacher, worker, outsider, with_finals):
+    entrants(season, worker, *"abcd")
+    members.put(season.league, teacher, "a", team="Pair")
+    played(season, worker, *"abcd")
+    refit(season)
+    if with_finals:
+        play_out(start_finals(season, teacher, hidden=False), worker)
+    caller, before = Api(teacher), results(teacher)
+    caller.send("post", f"{CLUB}/archive")
+    assert "archived" in refusal(caller.send("put", f"{CLUB}/marking", {}))
+    caller.send("post", f"{CLUB}/seasons")
+    members.put(season.league, teacher, "outsider", team="Pair")
+    caller.send("delete", f"{CLUB}/members/b")
+    caller.send("post", f"{CLUB}/bots/c/disqualify", {"void": True})
+    assert results(teacher, "?season=1") == before
+    assert results(teacher)["outsider"]["bot"] == "a"
+
+
+def test_a_bot_that_was_reinstated_too_late_for_the_finals_has_no_result(season, teacher, worker):
+    entrants(season, worker, *"ab")
+    played(season, worker, *"ab")
+    refit(season)
+    Api(teacher).send("post", f"{CLUB}/bots/b/disqualify")
+    play_out(start_finals(season, teacher), worker)
+    Api(teacher).send("post", f"{CLUB}/bots/b/reinstate")
+    assert [results(teacher)["b"][key] for key in ("bot", "status", "rating")] == [
+        "b",
+        "no_result",
+        "",
+    ]

@@ -20,7 +20,7 @@ from tests.site.leagues.steps import (
     refusal,
     start_finals,
 )
-from tests.site.support import Api, match_result, played
+from tests.site.support import Api, match_result, played, queue
 
 FINALS = f"{CLUB}/finals"
 
@@ -96,6 +96,14 @@ def test_finals_start_from_zero_and_play_what_was_estimated(season, teacher, wor
     assert (rows["a"]["place_margin"] is None) == (rank_by == "rating")
     assert Api().get(f"{CLUB}/standings").json() == ladder
     assert "they stand" in refusal(caller.send("delete", FINALS))
+
+
+def test_finals_go_before_the_ladder(season, teacher, worker):
+    entrants(season, worker, "a")
+    queue(season, "a")
+    stage = start_finals(season, teacher)
+    feed(stage, fleet())
+    assert worker.claim().match == stage.matches.earliest("pk").pk
 
 
 def test_finals_keep_a_short_queue_and_bench_nobody(season, teacher, worker):

@@ -144,11 +144,11 @@ def test_only_a_verified_address_names_an_account(season, teacher, owner, verifi
 
 def test_the_pages_lead_from_a_file_to_slips(season, teacher):
     client = browser_of(teacher)
-    file = SimpleUploadedFile("class.csv", f"Who,Pair\n=1+1 {MARKUP},Red\n".encode())
+    file = SimpleUploadedFile("class.csv", f"Who,Pair\n=1+1 {MARKUP},Red\nTotal,1\n".encode())
     preview = client.post(f"{CLUB}/roster/", {"file": file})
     assert MARKUP not in preview.text
     table = preview.context["table"].replace('"Who"', '"Name"')
-    chosen = {"table": table, "kind": ["full_name", "team"], "import": ""}
+    chosen = {"table": table, "kind": ["full_name", "team"], "omit": 3, "import": ""}
     slips = client.post(f"{CLUB}/roster/import", chosen).text
     assert season.league.members.get(is_from_roster=True).team.name == "Red"
     sheet = base64.b64decode(re.search(r"base64,([^\"]+)", slips)[1]).decode()

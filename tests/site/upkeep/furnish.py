@@ -18,6 +18,7 @@ def furnish():
     from bullring_site.play import services as play
     from bullring_site.ratings.fitting import refit
     from bullring_site.roster import importing, members
+    from bullring_site.seasons import course
     from tests.site.leagues.steps import start_finals
     from tests.site.support import Api, FakeWorker, enter, played
 
@@ -34,6 +35,7 @@ def furnish():
     marks = {"low_bot": "house:random", "low_mark": 1, "high_bot": "house:greedy", "high_mark": 2}
     set_marking(season, teacher, bars=["house:random"], **marks)
     start_finals(season, teacher, 10)
+    course.archive(found_league(teacher, "Past"), teacher)
     play.start(["random"], 1)
     Api(teacher)
 

@@ -54,6 +54,10 @@ def test_a_deleted_account_leaves_only_nameless_results(
     assert (caller.get("/me").status_code, worker.claim()) == (401, None)
     refit(season)
     assert round(shared.entries.get().rating.rating) == round(rating)
+    back = Api(admin).send(
+        "patch", f"{CLUB}/bots/{match.seats.get(index=0).bot}", {"retired": False}
+    )
+    assert back.status_code == 422
     assert "deleted:" in client.get(match.get_absolute_url()).text
 
 

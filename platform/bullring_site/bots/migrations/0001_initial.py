@@ -120,6 +120,7 @@ class Migration(migrations.Migration):
                 ("is_active", models.BooleanField(default=False)),
                 ("chosen_at", models.DateTimeField(null=True)),
                 ("late_at", models.DateTimeField(null=True)),
+                ("was_entered", models.BooleanField(default=False)),
                 (
                     "benched",
                     models.CharField(

@@ -55,10 +55,12 @@ def confirm(request: HttpRequest, season: Season) -> HttpResponse:
     except pydantic.ValidationError:
         raise BadRequest from None
     kinds = [kind if kind in columns.KINDS else "" for kind in request.POST.getlist("kind")]
+    omitted = set(request.POST.getlist("omit"))
+    table = [[] if str(number) in omitted else row for number, row in enumerate(table, 1)]
     if "import" not in request.POST:
         return _preview(request, season.league, table, kinds)
     lines = importing.carry_out(season.league, signed_in(request), table, kinds)
-    return slips(request, season.league, lines)
+    return slips(request, season.league, lines, Counter(line.outcome for line in lines))
 
 
 @organiser_button("roster")
@@ -66,7 +68,9 @@ def issue_again(request: HttpRequest, season: Season) -> HttpResponse:
     return slips(request, season.league, importing.issue_again(season.league, signed_in(request)))
 
 
-def slips(request: HttpRequest, league: League, lines: Sequence[Line]) -> HttpResponse:
+def slips(
+    request: HttpRequest, league: League, lines: Sequence[Line], counts: object = None
+) -> HttpResponse:
     """Not a redirect, since the codes are stored only as hashes."""
     if settings.HAS_MAIL and "mail" in request.POST:
         invitations.send(request, league, lines)
@@ -82,7 +86,7 @@ def slips(request: HttpRequest, league: League, lines: Sequence[Line]) -> HttpRe
     context = {
         "league": league,
         "issued": issued,
-        "counts": Counter(line.outcome for line in lines),
+        "counts": counts,
         "problems": [line for line in lines if line.problem],
         "url": url,
         "days": passwords.VALID_FOR.days,
