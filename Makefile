@@ -1,5 +1,7 @@
 # `make run` and `make test` install what they need. Extra flags: make run ARGS="--port 8080"
 PYTHON ?= python3
+# Other packages are compiled as they are first imported.
+unexport PYTHONDONTWRITEBYTECODE
 BIN := .venv/bin
 NODE_BIN := tests/node_modules/.bin
 SYSTEM := sh platform/system-packages.sh
@@ -10,8 +12,9 @@ PROTOC := $(BIN)/python -m grpc_tools.protoc -Iprotos
 run: system-run .venv/run.installed
 	@exec $(BIN)/bullring up --demo $(ARGS)
 
-test: lint tools
-	$(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder $(ARGS)
+test:
+	@$(MAKE) --no-print-directory --jobs 3 lint tools
+	$(BIN)/pytest --numprocesses 3 --dist loadgroup --no-loadscope-reorder $(ARGS)
 
 lint: system-test .venv/dev.installed $(NODE_BIN)/buf
 	$(BIN)/ruff check .
@@ -47,6 +50,8 @@ lock:
 	$(LOCK) --extra dev -o requirements-dev.lock
 	$(LOCK) --constraint requirements-dev.lock -o requirements.lock
 
+# One after the other, since apt has one lock.
+system-test: system-run
 system-run system-test:
 	@PYTHON=$(PYTHON) $(SYSTEM) $(@:system-%=%)
 
@@ -55,13 +60,15 @@ $(BIN)/pip: | system-run
 
 .venv/run.installed: requirements.lock pyproject.toml | $(BIN)/pip
 	@echo "Installing Bullring's Python packages in .venv"
-	$(BIN)/pip install --quiet -r requirements.lock
+	$(BIN)/pip install --quiet --no-compile -r requirements.lock
 	$(BIN)/pip install --quiet --no-deps -e .
-	@$(BIN)/python -m compileall -q platform referee sdk/python/bullring
+	@# A sandbox cannot write bytecode, so what bots import is compiled now.
+	@$(BIN)/python -m compileall -q -j 0 -x /tests/ platform referee sdk/python/bullring \
+		$(foreach package,numpy grpc google typing_extensions.py,.venv/lib/*/site-packages/$(package))
 	@touch $@
 
 .venv/dev.installed: requirements-dev.lock .venv/run.installed
-	$(BIN)/pip install --quiet -r requirements-dev.lock
+	$(BIN)/pip install --quiet --no-compile -r requirements-dev.lock
 	@touch $@
 
 $(NODE_BIN)/buf: tests/package-lock.json | system-test

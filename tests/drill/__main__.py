@@ -21,7 +21,7 @@ def run(rig, matches):
     drill = Drill(rig)
     for name in PARTS:
         rig.start(name)
-    drill.until(lambda: drill.season.entries.exclude(bot__owner=None).count() == 3)
+    drill.begin()
     while not drill.counts or drill.played < matches:
         for fault in drill.faults():
             fault()

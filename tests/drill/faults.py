@@ -8,6 +8,7 @@ from django.db import connection, transaction
 
 from bullring.engine import Rules
 from bullring_site.accounts.models import User
+from bullring_site.bots.choices import set_retired
 from bullring_site.bots.uploads import upload
 from bullring_site.jobs.models import OPEN_STATES, Attempt, Job
 from bullring_site.jobs.queue import queue_match
@@ -53,9 +54,16 @@ class Drill:
         self.season.lock()
         return queue_match(self.season, line_up, 32, priority)
 
+    def begin(self):
+        """The slow starter is only for `poison`, which needs time to kill its worker."""
+        uploaded = self.season.entries.exclude(bot__owner=None)
+        self.until(lambda: uploaded.count() == 3)
+        slow = self.season.league.bots.get(name="slow")
+        set_retired(self.season, slow, slow.owner, retired=True)
+
     def recover(self):
         """Until each uploaded bot has finished three more matches."""
-        uploaded = self.season.entries.exclude(bot__owner=None)
+        uploaded = self.season.entries.filter(is_active=True).exclude(bot__owner=None)
         before = dict(uploaded.values_list("pk", "matches"))
         self.until(lambda: all(each.matches >= before[each.pk] + 3 for each in uploaded.all()))
 

@@ -13,17 +13,13 @@ from zoneinfo import ZoneInfo
 import httpx
 from playwright.sync_api import expect
 
+from bullring_site.ranking.matchmaking import MAX_MATCHES
 from tests.support.bots import LOWEST, source
 from tests.support.commands import readme_bot
 from tests.support.installation import Installation
 from tests.support.visitor import PASSWORD, upload
 
 ROSTER = "Список групи\r\nПІБ;Номер залікової\r\nПерша Студентка;001\r\nДругий Студент;002\r\n"
-# The ladder's first matches go before the finals, and those with these bots are slow.
-WITHOUT_THINKERS = """
-    update bots_entry set is_active = 0
-    where bot_id in (select id from bots_bot where name like 'house:m%')
-"""
 PATIENT = {"timeout": 240_000}
 
 
@@ -47,6 +43,12 @@ def downloaded(page, name):
     return Path(download.value.path()).read_bytes()
 
 
+def settle_the_ladder(site):
+    """Its first fifty matches would take longer than all the rest of this test."""
+    with closing(sqlite3.connect(site.data / "bullring.sqlite3", timeout=60)) as database, database:
+        database.execute("update bots_entry set matches = ? where season_id = 1", [MAX_MATCHES])
+
+
 def test_a_season_from_creation_to_the_published_result(tmp_path, page, browser):
     with (
         Installation(tmp_path, "--workers=2", demo=None) as site,
@@ -63,11 +65,6 @@ def test_a_season_from_creation_to_the_published_result(tmp_path, page, browser)
         press(page, "Create the league")
         go(page, "Organise")
         press(page, "Pause the league")
-        with (
-            closing(sqlite3.connect(site.data / "bullring.sqlite3", timeout=60)) as database,
-            database,
-        ):
-            database.execute(WITHOUT_THINKERS)
 
         go(page, "Roster")
         file = {"name": "група.csv", "mimeType": "text/csv", "buffer": ROSTER.encode("cp1251")}
@@ -109,6 +106,7 @@ def test_a_season_from_creation_to_the_published_result(tmp_path, page, browser)
         expect(page.locator("#estimate")).to_contain_text("15")
         press(page, "Start the finals")
         go(page, "Desk")
+        settle_the_ladder(site)
         press(page, "Resume the league")
         go(page, "Season")
         page.get_by_role("button", name="Publish the finals").wait_for(**PATIENT)

@@ -27,6 +27,8 @@ def test_a_stop_in_mid_match_leaves_no_process_and_loses_nothing(tmp_path, stop)
     assert "Traceback" not in first.output
     assert not listens(int(first.url.rpartition(":")[2]))
 
+    if stop == signal.SIGINT:
+        return  # From here it is the same as SIGTERM.
     with Installation(tmp_path, f"--workers={int(stop == signal.SIGKILL)}") as second:
         assert second.games() >= games
         if stop == signal.SIGKILL:
