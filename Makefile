@@ -62,7 +62,7 @@ $(BIN)/pip: | system-run
 	@echo "Installing Bullring's Python packages in .venv"
 	$(BIN)/pip install --quiet --no-compile -r requirements.lock
 	$(BIN)/pip install --quiet --no-deps -e .
-	@# A sandbox cannot write bytecode, so what bots import is compiled now.
+	@# What bots import is compiled now, or the first match would wait for it.
 	@$(BIN)/python -m compileall -q -j 0 -x /tests/ platform referee sdk/python/bullring \
 		$(foreach package,numpy grpc google typing_extensions.py,.venv/lib/*/site-packages/$(package))
 	@touch $@

@@ -170,10 +170,10 @@ CASES = {
     "system call": Case("os.memfd_create('x')", "exception", "PermissionError", no_seccomp),
     "giving way": Case("os.setpriority(0, 0, 19)", "exception", "PermissionError", no_seccomp),
     "memory": Case(
-        "held = b'x' * (80 << 20); time.sleep(0.5)", "out_of_memory", "64 MB", no_memory_cap, SMALL
+        "held = b'x' * (80 << 20); time.sleep(2)", "out_of_memory", "64 MB", no_memory_cap, SMALL
     ),
     "shared memory": Case(
-        "m = mmap.mmap(-1, 80 << 20); [m.write(bytes(1 << 20)) for _ in range(80)]; time.sleep(1)",
+        "m = mmap.mmap(-1, 80 << 20); [m.write(bytes(1 << 20)) for _ in range(80)]; time.sleep(2)",
         *("out_of_memory", "64 MB", no_memory_cap, SMALL),
     ),
     "processes": Case(
@@ -198,14 +198,15 @@ CASES = {
         *("out_of_time", "CPU time", charging_only_the_first_process, TIGHT),
     ),
     "thinking in a child that nobody waits for": Case(
-        "os.fork() or (os.fork() and os._exit(0), burn(0.5), os._exit(0)); time.sleep(0.9)",
+        "r, w = os.pipe(); os.fork() or (os.fork() and os._exit(0), burn(1.5), os._exit(0)); "
+        "os.close(w); os.read(r, 1)",
         *("out_of_time", "CPU time", charging_only_the_first_process, TIGHT),
     ),
     "never answering": Case(
-        "time.sleep(1.5)", "out_of_time", "slept or hung", raised(clock, "SLEEP_SECONDS", 60)
+        "time.sleep(5)", "out_of_time", "slept or hung", raised(clock, "SLEEP_SECONDS", 60)
     ),
     "stopping itself": Case(
-        "os.system('kill -STOP $PPID; sleep 1.5; kill -CONT $PPID')",
+        "os.system('kill -STOP $PPID; sleep 5; kill -CONT $PPID')",
         *("out_of_time", "slept or hung", raised(clock, "SLEEP_SECONDS", 60)),
     ),
     "exiting": Case("os._exit(3)", "crashed", "exited with code 3", blind_to_exits),
