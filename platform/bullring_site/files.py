@@ -9,6 +9,9 @@ from django.core.files.storage import default_storage
 from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models.fields.files import FieldFile
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from bullring_referee.text import megabytes
 
 _FORM_BYTES = 16 * 1024
 """Room for all of a request that is not its file."""
@@ -63,6 +66,10 @@ def is_too_big(request: HttpRequest, limit: int, *, spare: int = _FORM_BYTES) ->
     """Whether it sends a file over this limit. Known before any of the body is read."""
     size = request.META.get("CONTENT_LENGTH", "")
     return size.isdecimal() and int(size) > limit + spare
+
+
+def over_limit(limit: int) -> str:
+    return _("The file is over the limit of %(limit)s.") % {"limit": megabytes(limit)}
 
 
 def delete_on_commit(names: Iterable[str]) -> None:

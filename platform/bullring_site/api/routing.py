@@ -13,8 +13,7 @@ from ninja.errors import HttpError
 from ninja.pagination import LimitOffsetPagination
 from pydantic import ConfigDict
 
-from bullring_referee.text import megabytes
-from bullring_site.files import is_too_big
+from bullring_site.files import is_too_big, over_limit
 
 LEAGUE = "/leagues/{slug:slug}"
 BOT = LEAGUE + "/bots/{name}"
@@ -79,8 +78,7 @@ def takes_a_file(description: str) -> dict[str, Any]:
 def sent_file(request: HttpRequest, limit: int) -> tuple[str, bytes]:
     """Its name and content. The body is read here, not by a parameter, to judge its size first."""
     if is_too_big(request, limit):
-        problem = _("The file is over the limit of %(limit)s.")
-        raise HttpError(413, problem % {"limit": megabytes(limit)})
+        raise HttpError(413, over_limit(limit))
     request.upload_handlers = [TemporaryFileUploadHandler(request)]
     files = request.FILES.getlist("file")
     if len(files) != 1:

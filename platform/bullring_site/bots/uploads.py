@@ -8,7 +8,6 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from bullring_referee.bundles import Bundle, BundleError, read_upload
-from bullring_referee.text import megabytes
 from bullring_site.accounts.models import User
 from bullring_site.bots import choices, names, quotas, versions
 from bullring_site.bots.models import Bot, Version
@@ -71,10 +70,6 @@ def _make_baseline(bot: Bot, actor: User, *, is_secret: bool) -> None:
         raise ValidationError({"name": problem})
     bot.is_baseline, bot.is_secret = True, is_secret
     bot.save(update_fields=["is_baseline", "is_secret"])
-
-
-def too_big(season: Season) -> str:
-    return _("The file is over the limit of %(limit)s.") % {"limit": megabytes(season.upload_bytes)}
 
 
 def _read(file_name: str, data: bytes, season: Season) -> Bundle:

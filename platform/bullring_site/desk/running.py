@@ -11,7 +11,7 @@ from bullring_site.bots.models import Version
 from bullring_site.desk.log import record
 from bullring_site.desk.models import Action, Announcement
 from bullring_site.jobs import leases
-from bullring_site.jobs.models import OPEN_STATES, Attempt, Job
+from bullring_site.jobs.models import UNFINISHED_STATES, Attempt, Job
 from bullring_site.leagues.models import League
 from bullring_site.text import tidy
 
@@ -21,7 +21,7 @@ MAX_ANNOUNCEMENT_LENGTH = 2000
 def unfinished_jobs() -> QuerySet[Job]:
     """Those set aside first, each with `worker` and `reason` from its latest attempts."""
     attempts = Attempt.objects.filter(job=OuterRef("pk")).order_by("-pk")
-    jobs = Job.objects.filter(state__in=[*OPEN_STATES, Job.State.SET_ASIDE])
+    jobs = Job.objects.filter(state__in=UNFINISHED_STATES)
     return (
         jobs.select_related("season__league", "version__bot")
         .annotate(

@@ -17,7 +17,7 @@ from bullring_referee.text import printable
 from bullring_referee.worker import protocol
 from bullring_site.bots import benching
 from bullring_site.bots.models import Version
-from bullring_site.jobs.models import OPEN_STATES, Attempt, Job, Worker, WorkerToken
+from bullring_site.jobs.models import UNFINISHED_STATES, Attempt, Job, Worker, WorkerToken
 from bullring_site.jobs.queue import claimable
 from bullring_site.matches.models import Comparison, Seat
 from bullring_site.monitoring.models import Total
@@ -75,9 +75,7 @@ def release(attempt: Attempt) -> None:
 
 def cancel(jobs: QuerySet[Job]) -> None:
     """Those of them that are not done never will be. The caller holds their season's lock."""
-    ids = list(
-        jobs.filter(state__in=[*OPEN_STATES, Job.State.SET_ASIDE]).values_list("pk", flat=True)
-    )
+    ids = list(jobs.filter(state__in=UNFINISHED_STATES).values_list("pk", flat=True))
     Job.objects.filter(pk__in=ids).update(state=Job.State.CANCELLED)
     running = Attempt.objects.filter(job__in=ids, state=Attempt.State.RUNNING)
     running.update(state=Attempt.State.RELEASED)

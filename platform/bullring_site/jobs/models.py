@@ -104,6 +104,7 @@ class Job(models.Model):
 
 
 OPEN_STATES = (Job.State.WAITING, Job.State.RUNNING)
+UNFINISHED_STATES = (*OPEN_STATES, Job.State.SET_ASIDE)
 
 
 class Attempt(models.Model):

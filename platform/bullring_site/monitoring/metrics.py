@@ -8,7 +8,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from bullring.replay import FaultKind
-from bullring_site.jobs.models import OPEN_STATES, Attempt, Job
+from bullring_site.jobs.models import UNFINISHED_STATES, Attempt, Job
 from bullring_site.jobs.workers import fleet
 from bullring_site.leagues.models import Season
 from bullring_site.monitoring.models import Total
@@ -30,10 +30,10 @@ class Site(Collector):
 
 
 def _queue() -> Iterator[Metric]:
-    states = [*OPEN_STATES, Job.State.SET_ASIDE]
-    counts = dict(Job.objects.filter(state__in=states).values_list("state").annotate(Count("pk")))
+    unfinished = Job.objects.filter(state__in=UNFINISHED_STATES)
+    counts = dict(unfinished.values_list("state").annotate(Count("pk")))
     jobs = GaugeMetricFamily("bullring_jobs", "Jobs that are not done.", labels=["state"])
-    for state in states:
+    for state in UNFINISHED_STATES:
         jobs.add_metric([state.value], counts.get(state.value, 0))
     yield jobs
     waiting = Job.objects.filter(state=Job.State.WAITING, season__league__is_paused=False)

@@ -13,7 +13,7 @@ from bullring_site.accounts import throttle
 from bullring_site.bots import uploads
 from bullring_site.bots.access import shown_bots
 from bullring_site.bots.models import MAX_NAME_LENGTH
-from bullring_site.files import is_too_big
+from bullring_site.files import is_too_big, over_limit
 from bullring_site.jobs.runtimes import taken_by
 from bullring_site.leagues.access import current_season, listed_seasons, organises
 from bullring_site.leagues.models import Season
@@ -79,7 +79,7 @@ def _page(
         del form.fields["baseline"]
 
     limit = {"limit": megabytes(season.upload_bytes)}
-    too_big = uploads.too_big(season)
+    too_big = over_limit(season.upload_bytes)
     field = form.fields["file"]
     field.help_text = _("One .py file, or a .zip of your bot's folder, up to %(limit)s.") % limit
     field.widget.attrs |= {"data-max-bytes": season.upload_bytes, "data-too-big": too_big}

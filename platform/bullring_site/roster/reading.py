@@ -15,7 +15,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from bullring_referee.limits import MEGABYTE
-from bullring_referee.text import megabytes
+from bullring_site.files import over_limit
 from bullring_site.roster.columns import Table, find_header
 from bullring_site.text import tidy
 
@@ -31,7 +31,7 @@ _ROWS_READ = 10 * MAX_ROWS
 def read_table(data: bytes, encoding: str = "") -> Table:
     """Empty rows stay, so that rows keep their numbers. Raises ValidationError about `file`."""
     if len(data) > MAX_BYTES:
-        raise _refusal(too_big())
+        raise _refusal(over_limit(MAX_BYTES))
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise _refusal(_("This is an old or locked Excel file. Save it as .xlsx or CSV."))
     if data.startswith(b"PK\x03\x04"):
@@ -44,10 +44,6 @@ def read_table(data: bytes, encoding: str = "") -> Table:
     if filled > MAX_ROWS + 1 or len(table) > _ROWS_READ:
         raise _refusal(_("A roster can have up to %(limit)d rows.") % {"limit": MAX_ROWS})
     return table
-
-
-def too_big() -> str:
-    return _("The file is over the limit of %(limit)s.") % {"limit": megabytes(MAX_BYTES)}
 
 
 def _refusal(problem: str) -> ValidationError:

@@ -18,7 +18,7 @@ from bullring_site.bots.models import Bot, Entry
 from bullring_site.classroom.marking import marked_against
 from bullring_site.desk.log import record, spelled
 from bullring_site.desk.models import Action
-from bullring_site.jobs.models import OPEN_STATES
+from bullring_site.jobs.models import UNFINISHED_STATES
 from bullring_site.jobs.workers import fleet
 from bullring_site.leagues import terms
 from bullring_site.leagues.models import Season
@@ -161,9 +161,8 @@ def play_again(finals: Season, voided: Sequence[Match]) -> None:
                 for each in seated
             ]
         )
-    if voided:
-        _seat(finals, line_ups, voided[0].games)
-        Season.objects.filter(pk=finals.pk).update(finished_at=None)
+    _seat(finals, line_ups, voided[0].games)
+    Season.objects.filter(pk=finals.pk).update(finished_at=None)
 
 
 def _check_may_start(season: Season) -> None:
@@ -171,7 +170,7 @@ def _check_may_start(season: Season) -> None:
         raise ValidationError(_("This season has finals already."))
     if not season.is_frozen:
         raise ValidationError(_("Finals can start once the deadline has passed."))
-    checks = season.jobs.filter(version__isnull=False, state__in=[*OPEN_STATES, "set_aside"])
+    checks = season.jobs.filter(version__isnull=False, state__in=UNFINISHED_STATES)
     awaited = checks.filter(
         version__uploaded_at__lt=season.deadline,
         version__state__in=["checking", "unchecked"],

@@ -14,6 +14,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from bullring_site.classroom.spreadsheet import csv_bytes
+from bullring_site.files import over_limit
 from bullring_site.leagues.models import League, Season
 from bullring_site.pages.helpers import (
     organiser_button,
@@ -38,7 +39,7 @@ def choose_file(request: HttpRequest, season: Season) -> HttpResponse:
             data = form.cleaned_data
             table = reading.read_table(data["file"].read(), data["encoding"])
             return _preview(request, season.league, table, columns.guess(table))
-    form.fields["file"].widget.attrs["data-too-big"] = reading.too_big()
+    form.fields["file"].widget.attrs["data-too-big"] = over_limit(reading.MAX_BYTES)
     context = {
         "league": season.league,
         "form": form,
