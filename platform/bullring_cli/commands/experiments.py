@@ -1,6 +1,5 @@
 """Declares the commands that play many versions of a bot on this machine."""
 
-import os
 from typing import Annotated
 
 import typer
@@ -19,6 +18,7 @@ from bullring_cli.commands.game_options import (
     Seed,
     above_zero,
 )
+from bullring_cli.numpy_threads import keep_numpy_to_one_thread
 
 app = typer.Typer()
 
@@ -64,7 +64,7 @@ def tune(
     It then compares them with the present values on fresh deals, and prints the lines for
     bot.toml. Ctrl-C prints the best so far.
     """
-    _keep_numpy_to_one_thread()
+    keep_numpy_to_one_thread()
     from bullring_cli.playing.conditions import LimitFlags, RuleFlags, conditions_from_flags
     from bullring_cli.tuning import tune
 
@@ -122,7 +122,7 @@ def arena(
     Results are kept by each bot's files and parameters, so adding a version plays only what is
     new. House bots join if there are too few to fill a table.
     """
-    _keep_numpy_to_one_thread()
+    keep_numpy_to_one_thread()
     from bullring_cli.arena import arena
     from bullring_cli.playing.conditions import LimitFlags, RuleFlags, conditions_from_flags
 
@@ -131,8 +131,3 @@ def arena(
     conditions = conditions_from_flags(4, flags, limits, seed, sandbox=sandbox)
     stop = arena.StoppingRule(precision=precision, games=games, minutes=minutes)
     raise typer.Exit(arena.arena(bots, conditions, stop, fresh=fresh, as_json=as_json))
-
-
-def _keep_numpy_to_one_thread() -> None:
-    """Its threads would take cores from the games, and keep the pool from forking."""
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from bullring_cli.numpy_threads import keep_numpy_to_one_thread
+
 app = typer.Typer()
 
 Replay = Annotated[Path, typer.Argument(metavar="FILE", help="A replay, or - for standard input.")]
@@ -27,6 +29,7 @@ def view(
     ] = None,
 ) -> None:
     """Watch a replay in your browser."""
+    keep_numpy_to_one_thread()
     from bullring_cli import viewing
 
     viewing.view(file, html, game, language)
