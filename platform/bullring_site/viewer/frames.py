@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from bullring.engine import ROW_CAPACITY, Game, Placement, Round, Rules, heads, heads_in, placements
 from bullring.replay import GameRecord, Header
-from bullring_site.viewer import wording
+from bullring_site.viewer import reasons, wording
 
 Json = dict[str, Any]
 
@@ -61,7 +61,12 @@ def _document(story: "_Story", game: Game) -> Json:
         "sentences": list(story.sentences),
         "faults": [],
         "notes": [],
-        "labels": {**wording.labels(), "analysis": wording.analysis_labels()},
+        "labels": {
+            **wording.labels(),
+            "analysis": wording.analysis_labels(),
+            "reasons": reasons.sentences(),
+            "rowHeads": reasons.row_heads(),
+        },
     }
 
 

@@ -39,7 +39,7 @@ def offline_page(
 
     The analysis is slow beside the rest, so it is left out unless asked for. `notes` are by table.
     """
-    _set_up_django()
+    set_up_django()
     notes = notes or {}
     with translation.override(language):
         games = [
@@ -66,7 +66,8 @@ def _render(header: Header, games: Sequence[Json]) -> str:
     return engine.get_template("viewer/offline.html").render(Context(context, use_l10n=False))
 
 
-def _set_up_django() -> None:
+def set_up_django() -> None:
+    """Make templates and translations work in a command that has no site."""
     if not settings.configured:
         # The caller's logging is not ours to change.
         settings.configure(LOCALE_PATHS=[_LOCALE], LOGGING_CONFIG=None)

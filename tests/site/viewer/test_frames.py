@@ -128,8 +128,12 @@ def test_the_ending_names_every_winner_or_none():
 def test_every_text_is_translated_when_the_document_is_made(monkeypatch):
     monkeypatch.setattr(translation._trans, "gettext", lambda text: f"«{text}»")
     monkeypatch.setattr(translation._trans, "ngettext", lambda one, many, count: f"«{many}»")
+    monkeypatch.setattr(translation._trans, "npgettext", lambda _, one, many, count: f"«{many}»")
     header = header_for()
     document = game_document(header, play(header, faults=[fault(0, 0, 0)]))
-    labels = [*document["labels"].pop("analysis").values(), *document["labels"].values()]
+    labels = document["labels"].pop("rowHeads")
+    for group in "analysis", "reasons":
+        labels += document["labels"].pop(group).values()
+    labels += document["labels"].values()
     texts = [*document["sentences"], *labels, document["faults"][0]["text"]]
     assert [text for text in texts if not text.startswith("«")] == []

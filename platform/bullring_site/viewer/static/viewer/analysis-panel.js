@@ -69,9 +69,10 @@ function drawDecision({ costs, verdict }, { game, scenes, cursor }, analysis) {
   const labels = { ...game.labels.analysis, ...(analysis.seat === game.person && game.labels.you) };
   const bot = botName(analysis.seat, game.seats[analysis.seat].bot);
   const lack = analysis.state === "failed" ? labels.missing : labels.waiting;
-  const reason = decisions ? excuse(scene, analysis.seat, labels) : lack;
-  const said = decision ? verdictOn(decision, labels, bot) : fill(reason, { bot });
+  const otherwise = decisions ? excuse(scene, analysis.seat, labels) : lack;
+  const said = decision ? verdictOn(decision, labels, bot) : fill(otherwise, { bot });
   const words = html("span", {}, ...said);
+  if (decision?.why) words.append(" ", reasonFor(decision, game.labels));
   if (analysis.ranOut) words.append(" ", html("b", {}, labels.noMore));
   costs.replaceChildren(...(decision?.options ?? []).map((_, at) => option(game, decision, at)));
   verdict.setAttribute("aria-live", cursor.isPlaying ? "off" : "polite");
@@ -102,6 +103,21 @@ function verdictOn(decision, labels, bot) {
   });
   const tag = html("span", { class: "v-tag v-tag-blunder" }, diamond(), labels.blunder);
   return blunder ? [tag, " ", ...words] : words;
+}
+
+function reasonFor(decision, { reasons, rowHeads }) {
+  const { why, played, best } = decision;
+  const sentence = format(reasons[why.cause], {
+    played: nameOf(decision, played),
+    best: nameOf(decision, best),
+    chance: number(why.chance ?? 0, { style: "percent" }),
+    row: why.row + 1,
+    row_heads: rowHeads[why.row_heads],
+    best_row_heads: rowHeads[why.best_row_heads],
+    heads: heads(why.heads ?? 0),
+    best_heads: heads(why.best_heads ?? 0),
+  });
+  return html("span", { class: "v-why" }, sentence);
 }
 
 function option(game, decision, at) {
