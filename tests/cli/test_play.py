@@ -9,9 +9,9 @@ import pytest
 from scipy.special import stdtrit
 
 from bullring.replay import ReplayReader
-from bullring_cli.playing.estimates import RatioEstimate, student_t, wilson_interval
 from bullring_cli.playing.pool import split_evenly, split_into_matches
 from bullring_cli.playing.results import print_faults
+from bullring_referee.averages import RatioEstimate, student_t, wilson_interval
 from tests.support.bots import LOWEST, source
 from tests.support.commands import BULLRING, bullring, eventually, program, readme_bot
 from tests.support.servers import free_port, listens, survivors

@@ -7,9 +7,9 @@ from typing import Any
 
 from bullring.replay import FaultKind
 from bullring_cli.errors import CommandError
-from bullring_cli.playing.estimates import RatioEstimate, wilson_interval
 from bullring_cli.plurals import format_count
 from bullring_cli.tables import print_table
+from bullring_referee.averages import RatioEstimate, wilson_interval
 from bullring_referee.match import MatchOutcome
 from bullring_referee.match.faults import duration
 from bullring_referee.tally import Tally
