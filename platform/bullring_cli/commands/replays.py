@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from bullring_cli.commands.game_options import Json
 from bullring_cli.numpy_threads import keep_numpy_to_one_thread
 
 app = typer.Typer()
@@ -33,6 +34,28 @@ def view(
     from bullring_cli import viewing
 
     viewing.view(file, html, game, language)
+
+
+@app.command()
+def stats(
+    file: Replay,
+    sample: Annotated[
+        int | None,
+        typer.Option(
+            metavar="ROUNDS",
+            min=1,
+            help="Analyse at most this many rounds of each seat. [default: 240 over all seats]",
+        ),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Show where each seat's heads went, and its costliest decisions."""
+    from bullring_cli.numpy_threads import keep_numpy_to_one_thread
+
+    keep_numpy_to_one_thread()
+    from bullring_cli import stats
+
+    stats.stats(file, sample, as_json=as_json)
 
 
 @app.command()

@@ -4,8 +4,9 @@ import re
 
 from playwright.sync_api import expect
 
+from bullring_site.analysis.losses import viewer_fragment
 from bullring_site.viewer.frames import game_document
-from tests.site.viewer.games import header_for, play
+from tests.site.viewer.games import first_row_choice, header_for, play
 
 HEADER = header_for(rounds=3)
 RECORD = play(HEADER)
@@ -124,6 +125,18 @@ def test_the_slider_and_the_graph_seek(show):
     expect(viewer.slider).to_have_attribute("aria-valuetext", spoken)
     viewer.page.locator(".v-graph").get_by_text("Round 3").click()
     expect(viewer.position).to_contain_text("Round 3")
+
+
+def test_a_reports_link_opens_the_choice_of_a_card_or_of_a_row(show, page):
+    seat, turn = first_row_choice(RECORD)
+    low = next(step for step, frame in enumerate(FRAMES, 1) if frame["kind"] == "low")
+    for at_row_choice, step in (False, TURNS[turn]), (True, low):
+        decision = {"round": 0, "turn": turn, "at_row_choice": at_row_choice}
+        viewer = show(HEADER, RECORD, fragment=viewer_fragment(decision, seat))
+        viewer.press("ArrowRight")
+        expect(page).to_have_url(re.compile(f"step={step + 1}(&|$)"))
+        expect(page).to_have_url(re.compile(f"seat={seat + 1}&"))
+        page.goto("about:blank")
 
 
 def test_the_url_holds_step_and_seat(show, page):

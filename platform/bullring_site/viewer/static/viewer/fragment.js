@@ -1,6 +1,7 @@
 // Keeps the position in the URL, as `#step=12&seat=2&analysis=2`, counted from 1. `seat` is the
 // watched seat and `analysis` the analysed one. Other fields are left alone.
-// Without a step there, `?round=2&turn=5&seat=3` opens the game at that decision.
+// Without a step there, `?round=2&turn=5&seat=3` opens the game at that decision, and with `&row=1`
+// at that turn's choice of a row.
 
 // Browsers refuse to rewrite the URL more than about three times a second.
 const WRITE_EVERY = 350;
@@ -55,7 +56,9 @@ function asked(scenes) {
   const fields = new URLSearchParams(`${location.hash.slice(1)}&${location.search.slice(1)}`);
   const [round, turn, seat] = numbers(fields, "round", "turn", "seat");
   const inRound = scenes.filter((scene) => scene.round === round);
-  return [(inRound.find((scene) => scene.turn === turn) ?? inRound[0])?.step, seat];
+  const inTurn = inRound.filter((scene) => scene.turn === turn);
+  const rowChoice = fields.has("row") ? inTurn.find((scene) => scene.kind === "low") : null;
+  return [(rowChoice ?? inTurn[0] ?? inRound[0])?.step, seat];
 }
 
 /** Say whether the fragment is a link within the page, such as the one past the navigation. */
