@@ -27,6 +27,7 @@ from bullring_site.jobs.queue import (
     has_jobs_on_the_clock,
 )
 from bullring_site.leagues.models import Season
+from bullring_site.reports import making
 from bullring_site.scheduler import batches, finals
 from bullring_site.scheduler.changes import database_version
 from bullring_site.scheduler.cups import CupAdvancer
@@ -45,6 +46,8 @@ SILENT_SECONDS = 35.0
 """An idle worker speaks by itself sooner than this. One of release 0.1.0 has to be woken."""
 RETRY_SECONDS = 2.0
 ROLL_CALL_SECONDS = 10.0
+REPORT_SECONDS = 0.2
+"""A tick works on reports for about this long. They then rest for as long as they took."""
 PRUNE_SECONDS = 300.0
 SWEEP_SECONDS = 24 * 3600.0
 _SPARE_WAKE_UPS = 8
@@ -92,6 +95,7 @@ class Scheduler:
         self._refitter = Refitter(clock)
         self._cups = CupAdvancer()
         self._is_busy = False
+        self._has_reports_to_make = False
         self._rng = Random()
         # The first sweep waits an hour, to leave time to notice a wrong database or bucket.
         self._due_at: dict[str, float] = {"sweep stray files": clock() + SWEEP_SECONDS / 24}
@@ -125,8 +129,11 @@ class Scheduler:
         self._run_if_due("prune", self._prune)
         if self._run_if_due("sweep stray files", pruning.sweep):
             self._put_off("sweep stray files", SWEEP_SECONDS)
+        self._run_if_due("make reports", self._make_reports)
         is_idle = self.is_well and not self._is_busy
         self._put_off("tick", IDLE_TICK_SECONDS if is_idle else BUSY_TICK_SECONDS)
+        if self._has_reports_to_make:
+            self._due_at["tick"] = min(self._due_at["tick"], self._due_at["make reports"])
 
     def _refit(self) -> None:
         unfitted = list(Season.including_hidden.unfitted())
@@ -196,6 +203,14 @@ class Scheduler:
         may_have_more = pruning.prune()
         self._is_busy |= may_have_more
         self._put_off("prune", RETRY_SECONDS if may_have_more else PRUNE_SECONDS)
+
+    def _make_reports(self) -> None:
+        began = self._clock()
+        while has_worked := making.take_step():
+            if (spent := self._clock() - began) >= REPORT_SECONDS:
+                self._put_off("make reports", spent)
+                break
+        self._has_reports_to_make = has_worked
 
     def _run_for_each(
         self, verb: str, seasons: Iterable[Season], action: Callable[[Season], None]

@@ -30,6 +30,7 @@ INSTALLED_APPS = [
     "bullring_site.drafts",
     "bullring_site.matches",
     "bullring_site.ratings",
+    "bullring_site.reports",
     "bullring_site.runs",
     "bullring_site.jobs",
     "bullring_site.play",

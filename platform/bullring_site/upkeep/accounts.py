@@ -21,6 +21,7 @@ from bullring_site.jobs.run_jobs import stop_runs
 from bullring_site.leagues.models import League, Season
 from bullring_site.lessons.models import LessonWin
 from bullring_site.matches.models import Comparison, Match, Seat
+from bullring_site.reports.models import Report
 from bullring_site.roster import members
 from bullring_site.roster.models import PasswordCode
 from bullring_site.seasons import corrections, rulings, seating
@@ -144,6 +145,7 @@ def _erase_versions(erased: QuerySet[Version]) -> None:
     seats.update(log="", notes="", problem="")
     erased.update(bundle="", log="", problem="", message="")
     Comparison.objects.filter(Q(new__in=erased) | Q(old__in=erased)).delete()
+    Report.objects.filter(entry__version__in=erased).delete()
 
 
 def _erase_bot(bot: Bot) -> None:

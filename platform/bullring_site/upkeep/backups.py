@@ -30,7 +30,7 @@ from django.db import connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 FORMAT = 1
-_LEFT_OUT_APPS = ("auth", "contenttypes", "repeats", "sessions")
+_LEFT_OUT_APPS = ("auth", "contenttypes", "repeats", "reports", "sessions")
 """These apps' rows are made afresh. Without sessions, a backup needs no secret key."""
 _BATCH = 1000
 

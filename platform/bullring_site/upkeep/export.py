@@ -18,12 +18,14 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import F
 
 from bullring_site.accounts.models import User
-from bullring_site.bots.models import Version
+from bullring_site.analysis.seat_stats import decision_as_json
+from bullring_site.bots.models import Entry, Version
 from bullring_site.classroom.models import Participant
 from bullring_site.desk.models import Event
 from bullring_site.matches.models import Comparison, Match, Seat
 from bullring_site.matches.recent import with_their_seats
 from bullring_site.ratings.models import Rating
+from bullring_site.reports.reading import Summary, summary_of
 from bullring_site.roster.models import PasswordCode
 
 Row = dict[str, Any]
@@ -33,7 +35,7 @@ def export(user: User) -> IO[bytes]:
     """Return a temporary file with the zip. `docs/site.md` lists what is in it."""
     file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        facts = _account(user) | _bots(user) | _practice(user)
+        facts = _account(user) | _bots(user) | _practice(user) | _reports(user)
         archive.writestr("account.json", _as_json(facts, indent=2))
         _add_versions(archive, user)
         _add_drafts(archive, user)
@@ -138,6 +140,27 @@ def _describe_challenge(match: Match) -> Row:
         "created_at": match.created_at,
         "finished_at": match.finished_at,
         "cancel_reason": match.cancel_reason,
+    }
+
+
+def _reports(user: User) -> Row:
+    entries = Entry.objects.filter(bot__owner=user, reports__isnull=False).distinct()
+    summaries = map(summary_of, entries.select_related("season__league", "bot", "version"))
+    return {"reports": [_describe_report(summary) for summary in summaries if summary]}
+
+
+def _describe_report(summary: Summary) -> Row:
+    entry = summary.entry
+    return {
+        "league": entry.season.league.slug,
+        "season": entry.season.number,
+        "bot": entry.bot.name,
+        "version": entry.version.number,
+        "asked_at": summary.report.asked_at,
+        **summary.stats.as_json(),
+        "costliest": [
+            {"match": each["match"], **decision_as_json(each)} for each in summary.costliest
+        ],
     }
 
 

@@ -19,6 +19,7 @@ from bullring_site.leagues.models import Season
 from bullring_site.matches.models import Match, Seat
 from bullring_site.matches.replays import delete_files
 from bullring_site.repeats.models import forget_old_forms
+from bullring_site.reports.models import Report
 from bullring_site.roster.models import PasswordCode
 from bullring_site.runs.models import Run
 from bullring_site.seasons import finals, lifecycle, seating
@@ -57,7 +58,8 @@ def prune() -> bool:
     if any(counts):
         logger.info("Pruned the files of %d matches and %d checks, and %d jobs.", *counts)
     runs = prune_runs(_BATCH)
-    return _finish_interrupted() or _BATCH in (*counts, runs)
+    reports = _prune_reports(cutoff)
+    return _finish_interrupted() or _BATCH in (*counts, runs, reports)
 
 
 def _finish_interrupted() -> bool:
@@ -131,6 +133,13 @@ def _prune_checks(cutoff: datetime) -> int:
     logs = dict(logged.select_for_update(no_key=True).values_list("pk", "log")[:_BATCH])
     delete_on_commit(logs.values())
     return Version.objects.filter(pk__in=logs).update(log="")
+
+
+def _prune_reports(cutoff: datetime) -> int:
+    old = Report.objects.filter(asked_at__lt=cutoff, stage=Report.Stage.READY)
+    pruned_ids = list(old.values_list("pk", flat=True)[:_BATCH])
+    Report.objects.filter(pk__in=pruned_ids).delete()
+    return len(pruned_ids)
 
 
 def _prune_jobs(cutoff: datetime) -> int:

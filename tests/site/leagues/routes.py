@@ -33,7 +33,7 @@ PAGES = {
     "owner": """
         retire unretire activate download compare comparison stop_comparison challenge seat_log
         draft draft_files download_draft delete_draft enter_draft play_draft compare_draft
-        run stop_run run_analysis
+        run stop_run run_analysis report
     """,
     "organiser": """
         desk league_log pause resume requeue withdraw void restore pin unpin disqualify reinstate

@@ -19,6 +19,8 @@ from bullring_site.entering import comparisons
 from bullring_site.entering.uploads import upload
 from bullring_site.leagues.models import League, Season
 from bullring_site.ratings.fitting import refit
+from bullring_site.reports import making
+from bullring_site.reports.asking import ask_for_report
 from bullring_site.roster import members
 from tests.site.steps import start_finals
 from tests.site.support import MARKUP, enter, played, source
@@ -33,6 +35,7 @@ MAIN_PAGES = {
     "projector",
     "bot",
     "version",
+    "report",
     "match",
     "game",
     "upload",
@@ -73,7 +76,7 @@ MAIN_PAGES = {
     "cup_projector",
 }
 WITH_A_TABLE = {"home", "projector", "game", "game_embed", "play_game"}
-MOST_COLOURS = {"league", "bot", "match", "game"}
+MOST_COLOURS = {"league", "bot", "match", "game", "report"}
 FACTS = """(({ lang, scrollWidth, clientWidth }) => [
   lang,
   document.querySelectorAll("[onerror]").length,
@@ -106,6 +109,9 @@ def pages(season, admin, worker):
     for _ in range(2):
         played(season, worker, LONG_NAME, "house:greedy", faulty_seat=0, problem=MARKUP, log=MARKUP)
         refit(season)
+    ask_for_report(bot.entries.get(is_active=True))
+    while making.take_step():
+        pass
     upload(season, admin, LONG_NAME, "bot.py", source(2))
     worker.check(problem=MARKUP, log=MARKUP)
     comparisons.start_comparison(season, bot, bot.owner, new=2, old=1)

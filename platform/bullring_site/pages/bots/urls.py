@@ -2,7 +2,7 @@
 
 from django.urls import include, path
 
-from bullring_site.pages.bots import challenges, comparisons, remote, uploads, views
+from bullring_site.pages.bots import challenges, comparisons, remote, reports, uploads, views
 
 _bot = [
     path("", views.bot, name="bot"),
@@ -11,6 +11,7 @@ _bot = [
     path("versions/<int:number>/", views.version, name="version"),
     path("versions/<int:number>/activate", views.activate, name="activate"),
     path("versions/<int:number>/download", views.download, name="download"),
+    path("versions/<int:number>/report/", reports.report, name="report"),
     path("comparisons/", comparisons.compare, name="compare"),
     path("comparisons/<int:pk>/", comparisons.comparison, name="comparison"),
     path("comparisons/<int:pk>/stop", comparisons.stop, name="stop_comparison"),

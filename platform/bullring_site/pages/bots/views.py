@@ -31,7 +31,7 @@ _FAULTS_SHOWN = 5
 
 
 def bot(request: HttpRequest, slug: str, name: str) -> HttpResponse:
-    season, is_past = _season_asked_for(request, slug)
+    season, is_past = season_asked_for(request, slug)
     bot = access.find_bot(season, name, request.user)
     shown = Q(match__season__number=season.number) if is_past else Q()
     context = _bot_context(request, season, bot) | {
@@ -47,7 +47,7 @@ def bot(request: HttpRequest, slug: str, name: str) -> HttpResponse:
 
 
 def version(request: HttpRequest, slug: str, name: str, number: int) -> HttpResponse:
-    season, is_past = _season_asked_for(request, slug)
+    season, is_past = season_asked_for(request, slug)
     bot = access.find_bot(season, name, request.user)
     version = access.find_version(season, bot, number)
     if bot.is_remote:
@@ -108,7 +108,7 @@ def retire(request: HttpRequest, slug: str, name: str, *, retired: bool) -> Http
     return redirect(bot)
 
 
-def _season_asked_for(request: HttpRequest, slug: str) -> tuple[Season, bool]:
+def season_asked_for(request: HttpRequest, slug: str) -> tuple[Season, bool]:
     """Return the season that `?season=` names or else the current one, and whether it is past."""
     current = current_season(slug, request.user)
     number = request.GET.get("season", "")
