@@ -20,8 +20,8 @@ from bullring_referee.text import printable
 from bullring_site.viewer.offline import languages, offline_page
 
 _MAX_GAMES = 256
-_MAX_ROUNDS_ANALYSED = 12
-"""Analysing this many rounds takes a few seconds."""
+_QUICK_HANDS = 60
+"""Analysing this many hands, one for each seat in each round, takes a few seconds."""
 
 
 def view(path: Path, html: Path | None, game: int | None, language: str | None = None) -> None:
@@ -34,10 +34,10 @@ def view(path: Path, html: Path | None, game: int | None, language: str | None =
         records = _first_games(replay) if game is None else [_one_game(replay, game, path)]
     if not records:
         raise CommandError(f"{path}: the replay has no games")
-    analysed = (
-        game is not None
-        or sum(len(record.game.rounds) for record in records) <= _MAX_ROUNDS_ANALYSED
-    )
+    hands = sum(len(record.game.rounds) for record in records) * replay.header.rules.players
+    analysed = game is not None or hands <= _QUICK_HANDS
+    if analysed and hands > _QUICK_HANDS:
+        _print_remark(f"Analysing {hands:,} hands, at about ten a second.")
     notes = _notes_beside(path, records)
     language = language or _users_language()
     page = offline_page(

@@ -1,33 +1,31 @@
-"""Analyses a seat's decisions by simulation. `docs/viewer.md` explains the method."""
+"""Judges a seat's decisions as `house:minotaur` would. `docs/viewer.md` explains the method."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from math import sqrt
-from statistics import NormalDist
-from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from bullring import View, sim, view_of
-from bullring.engine import HAND_SIZE, ROWS, Game
+from bullring import View
 from bullring.replay import GameRecord
+from bullring_referee.house.minotaur.model import load_model
+from bullring_referee.house.minotaur.rivals import Rivals
+from bullring_site.analysis.causes import BEST, PLAYED, Json, main_cause
+from bullring_site.analysis.decisions import Decision, decisions, views_at_round_ends
+from bullring_site.analysis.trials import Heads, Trial, saving_in_crude_play, try_options
 
-Json = dict[str, Any]
-
-DEALS = 2000
-"""Every option of a decision is tried on this many random deals of the unseen cards."""
 BLUNDER_HEADS = 2
-"""A move is a blunder if it costs at least this many heads, beyond the estimate's error."""
-_DOUBT = 0.05
-"""This is the chance that noise takes any gap in a seat's whole game beyond its error."""
-# Each card or row is set against each other one of its decision: any of them could look best.
-_COMPARISONS_A_ROUND = sum(range(HAND_SIZE)) + HAND_SIZE * (ROWS - 1)
+"""A blunder costs at least this many heads beyond the error, and so many of the seat's own."""
+CRUDE_HEADS = 1.5
+"""The best option must still save this many if the rest of the hand is played crudely."""
+NETWORK_ERROR = 0.3
+"""This many heads are added to every margin of error, since the network's estimates are rough."""
+ROUNDS_STUDIED = 6
+"""The rivals are judged by this many of the rounds before."""
 
-
-class Decision(NamedTuple):
-    view: View
-    played: int
-    """This is the card that was played, or the index of the row that was taken."""
+_CARDS_A_TRIAL = 3000
+"""The network prices about this many cards in a trial, which bounds the work."""
+_MOST_DEALS = 300
+_STANDARD_ERRORS = 1.96
 
 
 def analyse_game(record: GameRecord) -> list[list[list[Json]]]:
@@ -42,67 +40,67 @@ def analyse_round(record: GameRecord, round: int, seat: int) -> list[Json]:
 
     The same game always gives the same answer.
     """
-    comparisons = _COMPARISONS_A_ROUND * len(record.game.rounds)
-    return [_analyse(decision, comparisons) for decision in decisions(record, round, seat)]
+    rivals = Rivals(load_model(), record.game.rules, seat)
+    for view in views_at_round_ends(record, range(round)[-ROUNDS_STUDIED:], seat):
+        rivals.study(view)
+    return [_analyse(decision, rivals) for decision in decisions(record, round, seat)]
 
 
-def decisions(record: GameRecord, number: int, seat: int) -> Iterator[Decision]:
-    """Yield the decisions of round `number` in which the seat had a choice and made it itself."""
-    game = Game(record.game.rules)
-    for earlier in record.game.rounds[:number]:
-        round = game.start_round(earlier.deal)
-        for moves in earlier.turns:
-            round.play(*moves)
-    recorded = record.game.rounds[number]
-    round = game.start_round(recorded.deal)
-    for turn, (cards, row_choice) in enumerate(recorded.turns):
-        if len(round.hands[seat]) > 1 and _was_made_by_bot(record, seat, (number, turn, False)):
-            yield Decision(view_of(game, seat), cards[seat])
-        if round.chooser(cards) == seat and _was_made_by_bot(record, seat, (number, turn, True)):
-            assert row_choice is not None
-            yield Decision(view_of(game, seat, revealed=cards), row_choice)
-        round.play(cards, row_choice)
+def judge(view: View, pair: Trial, crude_saving: Callable[[], float]) -> Json:
+    """Say how much more the played option costs than the other one, from a trial of the two.
 
-
-def judge(heads: NDArray[np.int32], played: int, comparisons: int) -> Json:
-    """Say how much more the played option cost than the best one, from `heads[option, deal]`.
-
-    The error allows for this many `comparisons` between options in the seat's whole game.
+    `crude_saving` gives the second opinion that a blunder needs.
     """
-    costs = heads.mean(axis=1)
-    best = played if costs[played] == costs.min() else int(costs.argmin())
-    # All options meet the same deals, so most of the luck cancels out of their differences.
-    differences = heads[played] - heads
-    errors = differences.std(axis=1, ddof=1) / sqrt(heads.shape[1])
-    gap = float(costs[played] - costs[best])
-    error = float(errors[best]) * NormalDist().inv_cdf(1 - _DOUBT / 2 / comparisons)
+    gap, error = _difference(pair.costs)
+    own_gap, own_error = _difference(pair.own)
+    is_costly = gap - error >= BLUNDER_HEADS
+    costs_the_seat = own_gap - own_error >= BLUNDER_HEADS
     return {
-        "costs": costs.round(2).tolist(),
-        "played": played,
-        "best": best,
-        "gap": round(gap, 2),
-        "error": round(error, 2),
-        "blunder": gap - error >= BLUNDER_HEADS,
+        "gap": round(max(0.0, gap), 2),
+        "error": round(error, 2) if gap > 0 else 0.0,
+        "blunder": is_costly and costs_the_seat and crude_saving() >= CRUDE_HEADS,
+        "why": main_cause(view, pair) if is_costly else None,
     }
 
 
-def _analyse(decision: Decision, comparisons: int) -> Json:
-    view, played = decision
-    options = list(range(ROWS) if view.revealed else view.hand)
-    seed = [view.turn, *view.starting_rows, *view.hand]
-    heads = sim.rollouts(view, DEALS, seed=seed)[:, :, view.seat]
+def _analyse(decision: Decision, rivals: Rivals) -> Json:
+    view, options = decision.view, decision.options
+    played = options.index(decision.played)
+    rivals.watch(view)
+    rng = np.random.default_rng([view.turn, *view.starting_rows, *view.hand])
+    survey = try_options(rivals, view, options, _deals(view, len(options)), rng)
+    costs = survey.costs.mean(axis=1)
+    other = next(int(option) for option in costs.argsort(kind="stable") if option != played)
+    pair = survey.of([played, other])
+    gap, error = _difference(pair.costs)
+    if gap + error > 0 and not view.revealed:
+        # The least of several noisy costs looks too good, so the gap is measured on fresh deals.
+        pair = try_options(rivals, view, [options[played], options[other]], _deals(view, 2), rng)
+        costs[played] = costs[other] + _difference(pair.costs)[0]
+    verdict = judge(view, pair, lambda: saving_in_crude_play(view, played, other, rng))
+    is_best = verdict["gap"] == 0
+    least_heads = max(0.0, pair.own[PLAYED if is_best else BEST].mean())
     return {
         "turn": view.turn,
         "at_row_choice": bool(view.revealed),
         "options": options,
-        **judge(heads, options.index(played), comparisons),
+        # Shifted so that the best option's cost is the seat's own heads, which a reader can feel.
+        "costs": (costs - costs.min() + least_heads).round(2).tolist(),
+        "played": played,
+        "best": played if is_best else other,
+        **verdict,
     }
 
 
-def _was_made_by_bot(record: GameRecord, seat: int, move: tuple[int, int, bool]) -> bool:
-    """Say whether the bot made this move, and not the referee in its place."""
-    for fault in record.faults:
-        faulted_move = fault.round, fault.turn, fault.at_row_choice
-        if fault.seat == seat and (faulted_move == move or (fault.forfeit and faulted_move < move)):
-            return False
-    return True
+def _deals(view: View, options: int) -> int:
+    if view.revealed:
+        return 1  # Nothing in the turn is hidden.
+    return min(_MOST_DEALS, _CARDS_A_TRIAL // (options * (len(view.hand) - 1)))
+
+
+def _difference(heads: Heads) -> tuple[float, float]:
+    """Return the played option's mean less the other's, and its margin of error."""
+    # Both meet the same deals, so most of the luck cancels out.
+    differences = heads[PLAYED] - heads[BEST]
+    luck = _STANDARD_ERRORS * differences.std() / sqrt(len(differences))
+    return float(differences.mean()), float(luck) + NETWORK_ERROR

@@ -1,7 +1,7 @@
-"""Words the reason for a blunder, in the active language.
+"""Words why a blunder or another costly move loses heads, in the active language.
 
-The analysis gives it as data, so that one remembered answer serves every language. A page fills
-`sentences` in the browser, and `reason` does the same here.
+The analysis gives the cause as data, so that one remembered answer serves every language. A page
+fills `sentences` in the browser, and `reason` does the same here.
 """
 
 from collections.abc import Mapping
@@ -18,15 +18,18 @@ _MOST_ROW_HEADS = sum(sorted(map(heads, range(1, HIGHEST_CARD + 1)))[-ROW_CAPACI
 
 
 def sentences() -> dict[str, str]:
-    """Return the sentence for each cause. Expected heads have a decimal, so they need no plural."""
+    """Return the sentence for each cause, and one that may follow it.
+
+    Expected heads have a decimal, so they need no plural.
+    """
     return {
         "sixth": _(
             "Why: %(chance)s chance of being the sixth card on row %(row)s, for about "
-            "%(row_heads)s. The %(best)s would take %(best_heads)s this turn, on average."
+            "%(row_heads)s. The %(best)s should take %(best_heads)s now."
         ),
         "low": _(
             "Why: %(chance)s chance of being too low for every row, for %(row_heads)s. "
-            "The %(best)s would take %(best_heads)s this turn, on average."
+            "The %(best)s should take %(best_heads)s now."
         ),
         "row": _(
             "Why: row %(played)s holds %(row_heads)s, and row %(best)s only %(best_row_heads)s."
@@ -43,6 +46,7 @@ def sentences() -> dict[str, str]:
             "Why: it lets the others off. An average rival should take %(heads)s heads, "
             "against %(best_heads)s after the best move."
         ),
+        "offset": _("Other turns narrow the gap by %(offset)s."),
     }
 
 
@@ -55,7 +59,7 @@ def row_heads() -> list[str]:
 
 
 def reason(decision: Mapping[str, Any]) -> str:
-    """Return why an analysed decision is a blunder, or "" if it is not one."""
+    """Return why an analysed decision loses heads, or "" if it loses too few to explain."""
     why = decision.get("why")
     if not why:
         return ""
@@ -63,7 +67,8 @@ def reason(decision: Mapping[str, Any]) -> str:
     first_number = 1 if decision["at_row_choice"] else 0
     for name in "played", "best":
         values[name] = str(decision["options"][decision[name]] + first_number)
-    return sentences()[why["cause"]] % values
+    names = [why["cause"], "offset"] if "offset" in why else [why["cause"]]
+    return " ".join(sentences()[name] % values for name in names)
 
 
 def _format(name: str, value: float) -> str:

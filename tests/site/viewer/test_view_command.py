@@ -35,6 +35,16 @@ def test_many_games_are_capped(replay, tmp_path):
     assert len(games_in(tmp_path / "out.html")) == 256
 
 
+def test_a_few_rounds_at_a_full_table_are_too_many_to_analyse_unasked(tmp_path):
+    header = header_for(10, rounds=7)
+    with (tmp_path / "full.replay").open("wb") as file:
+        writer = ReplayWriter(file, header)
+        writer.write(play(header))
+        writer.finish()
+    result = bullring("view", "full.replay", "--html", "out.html", cwd=tmp_path)
+    assert "For a game's analysis, add --game N." in result.stderr
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a desktop")
 def test_without_a_browser_it_says_where_the_page_is(replay, tmp_path):
     env = {**NO_DESKTOP, "TMPDIR": str(tmp_path), "LANGUAGE": "de:uk_UA:en"}

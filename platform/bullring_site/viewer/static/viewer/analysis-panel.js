@@ -24,14 +24,13 @@ export function connectAnalysis(parts, replay, analysis, actions) {
   });
 }
 
-function setShown({ analysis: panel, analyse: button, board }, isShown) {
+function setShown({ analysis: panel, analyse: button, costs, board }, isShown) {
   if (panel.contains(document.activeElement)) button.focus();
   panel.hidden = !isShown;
   button.setAttribute("aria-expanded", isShown);
   if (!isShown) return;
-  // Show as much of the analysis as leaves the rows in sight.
-  panel.scrollIntoView({ block: "nearest" });
-  board.scrollIntoView({ block: "nearest" });
+  // Show as much of the analysis as leaves its costs and the rows in sight.
+  for (const part of [panel, costs.parentElement, board]) part.scrollIntoView({ block: "nearest" });
 }
 
 function connectSeats(group, { game }, analysis) {
@@ -107,7 +106,8 @@ function verdictOn(decision, labels, bot) {
 
 function reasonFor(decision, { reasons, rowHeads }) {
   const { why, played, best } = decision;
-  const sentence = format(reasons[why.cause], {
+  const text = reasons[why.cause] + (why.offset ? ` ${reasons.offset}` : "");
+  const sentence = format(text, {
     played: nameOf(decision, played),
     best: nameOf(decision, best),
     chance: number(why.chance ?? 0, { style: "percent" }),
@@ -116,6 +116,7 @@ function reasonFor(decision, { reasons, rowHeads }) {
     best_row_heads: rowHeads[why.best_row_heads],
     heads: heads(why.heads ?? 0),
     best_heads: heads(why.best_heads ?? 0),
+    offset: heads(why.offset ?? 0),
   });
   return html("span", { class: "v-why" }, sentence);
 }
