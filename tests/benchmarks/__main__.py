@@ -32,6 +32,7 @@ NAMES = (
     "tuning",
     "rankings",
     "house_bots",
+    "analysis",
 )
 
 if unknown := set(sys.argv[1:]) - set(NAMES):

@@ -58,20 +58,30 @@ def play_games(strategies, rounds, rng):
     return totals
 
 
+def weights_of(strategies):
+    """Return the weights of the strategies that have these numbers, as `[feature, seat, table]`."""
+    # The low byte of a score is left for its card, so that the least score names the card.
+    return np.ascontiguousarray(_WEIGHTS[:, strategies]) << 8
+
+
+def choose_cards(weights, hands, boards, rng):
+    """Return the cards that are played from `hands[card, seat, table]`."""
+    scores = hands.astype(np.int32)
+    for weight, feature in zip(weights, _features(hands, boards, rng), strict=True):
+        scores += weight * feature
+    return scores.min(axis=0).astype(np.uint8)
+
+
 def _play_round(strategies, rng):
     """Return the heads that are taken. As in `bullring.sim`, the last axis is the table."""
     seats, tables = strategies.shape
     deck = _shuffled(tables, rng)
     hands = deck[ROWS : ROWS + HAND_SIZE * seats].reshape(HAND_SIZE, seats, tables)
     boards = Boards(deck[:ROWS], np.ones((ROWS, tables), np.uint8), _HEADS[deck[:ROWS]])
-    # The low byte of a score is left for its card, so that the least score names the card.
-    weights = np.ascontiguousarray(_WEIGHTS[:, strategies]) << 8
+    weights = weights_of(strategies)
     taken = np.zeros(strategies.shape, np.int16)
     while len(hands) > 1:
-        scores = hands.astype(np.int32)
-        for weight, feature in zip(weights, _features(hands, boards, rng), strict=True):
-            scores += weight * feature
-        cards = scores.min(axis=0).astype(np.uint8)
+        cards = choose_cards(weights, hands, boards, rng)
         taken += boards.play(cards)
         hands = hands[1:] + (hands[1:] == cards) * (hands[0] - cards)
     return taken + boards.play(hands[0])
