@@ -25,7 +25,10 @@ if [ "$(uname -s)" = Linux ]; then
 fi
 
 if [ "$purpose" = test ]; then
-    has chromium || need chromium
+    # The whole browser will do where its far cheaper shell is not to be had.
+    if ! has chromium || apt-cache show chromium-headless-shell >/dev/null 2>&1; then
+        has chromium-headless-shell || need chromium-headless-shell
+    fi
     has initdb || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || need postgresql
     has redis-server || need redis-server
     has git || need git

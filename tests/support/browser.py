@@ -6,6 +6,7 @@ loop running in the test's thread, and Django's ORM refuses to work beside one.
 
 import os
 import shutil
+import signal
 import subprocess
 import time
 from pathlib import Path
@@ -40,7 +41,8 @@ addEventListener("securitypolicyviolation", (event) =>
 @pytest.fixture(scope="session")
 def chromium(tmp_path_factory):
     """The address of a running Chromium."""
-    program = shutil.which("chromium")
+    # The whole browser would build a window for each test, which costs more than most tests do.
+    program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     if program is None:
         pytest.skip("missing program: chromium")
     profile = tmp_path_factory.mktemp("chromium")
@@ -48,11 +50,12 @@ def chromium(tmp_path_factory):
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--no-sandbox")
     with (profile / "log").open("wb") as log:
-        process = subprocess.Popen(command, stdout=log, stderr=log)
+        process = subprocess.Popen(command, stdout=log, stderr=log, process_group=0)
     try:
         yield _address(process, profile)
     finally:
-        process.terminate()
+        # Debian's command is a script, which would not pass a signal on.
+        os.killpg(process.pid, signal.SIGTERM)
         process.wait()
 
 
