@@ -7,13 +7,16 @@ NODE_BIN := tests/node_modules/.bin
 SYSTEM := sh platform/system-packages.sh
 PROTOC := $(BIN)/python -m grpc_tools.protoc -Iprotos
 
-.PHONY: run test lint stubs translations lock bench drill tools system-run system-test
+.PHONY: run test pytest lint stubs translations lock bench drill tools system-run system-test
 
 run: system-run .venv/run.installed
 	@exec $(BIN)/bullring up --demo $(ARGS)
 
+# Side by side, since mypy alone would leave a core idle for most of a minute.
 test:
-	@$(MAKE) --no-print-directory --jobs 3 lint tools
+	@$(MAKE) --no-print-directory --jobs 3 lint pytest
+
+pytest: system-test .venv/dev.installed $(NODE_BIN)/buf tools
 	$(BIN)/pytest --numprocesses 3 --dist loadgroup --no-loadscope-reorder $(ARGS)
 
 lint: system-test .venv/dev.installed $(NODE_BIN)/buf
