@@ -48,7 +48,9 @@ def release_attempts() -> None:
 def admin_path() -> str | None:
     """Return a fresh path at which to become the first admin, or None if there is an admin."""
     token = new_setup_token()
-    return reverse("setup", args=[token]) if token else None
+    # Loading every route, with the API's schemas, would hold up the start for half a second.
+    routes = "bullring_site.pages.accounts.urls"
+    return reverse("setup", routes, args=[token]) if token else None
 
 
 def connect() -> None:

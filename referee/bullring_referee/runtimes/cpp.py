@@ -11,6 +11,8 @@ from bullring_referee.runtimes.sources import source
 from bullring_referee.runtimes.store import Record
 
 _MODULES = ("grpc++", "protobuf")
+# pkgconf takes half a second to walk gRPC's dependencies, and every worker asks once a minute.
+_WITHOUT_DEPENDENCIES = {"PKG_CONFIG_MAXIMUM_TRAVERSE_DEPTH": "1"}
 
 
 def needs() -> dict[str, object]:
@@ -54,7 +56,7 @@ def make(folder: Path) -> Record:
 
 def _version(module: str) -> str | None:
     try:
-        return tools.run("pkg-config", "--modversion", module)
+        return tools.run("pkg-config", "--modversion", module, env=_WITHOUT_DEPENDENCIES)
     except SetupError:
         return None
 
