@@ -140,6 +140,7 @@ def _print_losses(seats: Sequence[_Seat]) -> None:
             for seat in seats
         ),
     )
+    print("Heads that a seat spared its rivals count too, so it can lose more than it took.")
     print("The analysis is one bot's opinion, house:minotaur's. It never affects a rating.")
     if any(seat.is_sampled for seat in seats):
         print("It saw a sample of the rounds, drawn by lot. --sample ROUNDS sets how many.")

@@ -14,6 +14,7 @@ Json = dict[str, Any]
 
 COSTLIEST = 10
 """A report lists this many decisions."""
+_LEAST_LISTED_HEADS = 0.1
 _CARD_CHOICES = HAND_SIZE - 1
 """The last card of a round is no choice."""
 
@@ -77,7 +78,8 @@ def loss_in(sampled: SampledRound, seat: int) -> RoundLoss:
 
 def costliest(decisions: Iterable[Json]) -> list[Json]:
     """Return the decisions that lost the most, the worst first."""
-    return heapq.nlargest(COSTLIEST, decisions, key=lambda decision: decision["gap"])
+    costly = (decision for decision in decisions if decision["gap"] >= _LEAST_LISTED_HEADS)
+    return heapq.nlargest(COSTLIEST, costly, key=lambda decision: decision["gap"])
 
 
 def option_number(decision: Json, which: str) -> int:

@@ -6,7 +6,6 @@ most one, and two schedulers do no harm.
 
 import io
 import logging
-import math
 from collections.abc import Callable
 from dataclasses import asdict
 
@@ -76,7 +75,7 @@ def _count(finding: Finding, replay: ReplayReader) -> None:
     enough = min(ROUNDS_COUNTED / matches, _ROUNDS_COUNTED_IN_A_STEP)
     seat = finding.seat.index
     counts = HeadCounts([0] * replay.header.rules.players)
-    sample = RoundSample(seat, math.ceil(ROUNDS_ANALYSED / matches))
+    sample = RoundSample(seat, max(1, round(ROUNDS_ANALYSED / matches)))
     for game, record in enumerate(replay):
         counts.add(count_heads(record)[seat])
         sample.offer(game, record)

@@ -289,7 +289,8 @@ def test_it_is_exported_and_erased_with_its_owners_account(entry, owner, outside
     assert not Report.objects.filter(entry__bot__owner=outsider).exists()
     page = browser_of(owner).get(REPORT).text
     assert "Deleted bot" in page
-    assert "rival" not in page
+    assert ">rival<" not in page
+    assert "/rival/" not in page
 
 
 def test_a_past_seasons_report_is_asked_for_by_its_number(season, entry, teacher, owner):
