@@ -49,7 +49,7 @@ def enter_bots(season, owner, count):
     Entry.objects.bulk_create(
         Entry(season=season, bot=each.bot, version=each, is_active=True) for each in versions
     )
-    return list(season.entries.order_by("pk"))
+    return list(season.entries.filter(is_active=True).order_by("pk"))
 
 
 def add_matches(season, entries, count, rng):

@@ -29,6 +29,11 @@ def test_the_open_ladder_still_rates_its_contestants(opened):
     assert rated == {"highest": 2, "clumsy": 1}
 
 
+def test_a_later_house_bot_is_in_the_league_but_off_its_ladder(opened):
+    assert "house:minotaur" not in opened.get("/api/v1/leagues/cup").json()["house_bots"]
+    assert opened.get("/api/v1/leagues/cup/bots/house:minotaur").json()["active_version"] is None
+
+
 def test_a_stored_password_signs_in(opened, credentials):
     with stored.connect(opened) as client:
         login = {"login": "student2", "password": credentials["password"]}

@@ -16,7 +16,12 @@ from bullring_referee.limits import MEGABYTE, Limits
 from bullring_site.accounts import throttle
 from bullring_site.api.auth import SIGNED_IN, user_of
 from bullring_site.api.routing import LEAGUE, Input, Number, Paging, Routes
-from bullring_site.bots.house import ORIGIN, house_bots_of, optional_house_bots
+from bullring_site.bots.house import (
+    addable_house_bots,
+    all_house_bots,
+    excludable_house_bots,
+    house_bots_of,
+)
 from bullring_site.jobs import queue_control, runtimes
 from bullring_site.leagues.access import (
     current_season,
@@ -39,8 +44,9 @@ Visibility = Literal["public", "unlisted", "private"]
 
 _ONE_LIMIT = "This changes one of the `limits`, and leaves the others. It overrides `limits`."
 _HOUSE_BOTS = (
-    "Only these house bots sit on the ladder, besides `house:random`. One that the bars or marks "
-    "use must stay, and the choice is fixed once the season has finals."
+    "Only these house bots sit on the ladder, besides `house:random`. A new league has all but "
+    "`house:minotaur`. Any other that the bars or marks use must stay, and the choice is fixed "
+    "once the season has finals."
 )
 
 
@@ -258,12 +264,15 @@ def get_standings(
 def _with_house_bots(details: LeagueDetails, seated: list[str] | None) -> LeagueDetails:
     if seated is None:
         return details
-    optional = optional_house_bots()
-    if unknown := [name for name in seated if name not in (ORIGIN, *optional)]:
+    if unknown := [name for name in seated if name not in all_house_bots()]:
         problem = _("There is no house bot “%(name)s”. There are: %(known)s.")
-        known = ", ".join([ORIGIN, *optional])
+        known = ", ".join(all_house_bots())
         raise ValidationError({"house_bots": problem % {"name": unknown[0], "known": known}})
-    return replace(details, excluded_house_bots=[name for name in optional if name not in seated])
+    return replace(
+        details,
+        excluded_house_bots=[name for name in excludable_house_bots() if name not in seated],
+        added_house_bots=[name for name in addable_house_bots() if name in seated],
+    )
 
 
 def _describe_league(

@@ -160,7 +160,11 @@ class _FaultPaging(Paging):
 
 
 class LineUp(Input):
-    opponents: list[str] = Field([], description="House bots take any seats left over, by lot.")
+    opponents: list[str] = Field(
+        [],
+        description="House bots take any seats left over, by lot. `house:minotaur` takes none, but "
+        "can be named even if it is off the ladder.",
+    )
     version: Number | None = Field(
         None, description="By default, the bot's latest accepted version plays."
     )

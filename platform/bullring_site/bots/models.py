@@ -11,12 +11,17 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from bullring_referee import house
 from bullring_referee.bundles.manifest import DEFAULT_RUNTIME, GRPC
 from bullring_site.accounts.models import DELETED_PREFIX, User
 from bullring_site.leagues.memberships import membership_in
 from bullring_site.leagues.models import League, Role, Season, VisibleManager
 
 HOUSE_PREFIX = "house:"
+ON_REQUEST = frozenset(HOUSE_PREFIX + name for name in house.ON_REQUEST)
+"""These house bots can always be named, but sit on a ladder only if its organiser adds them."""
+LATER_HOUSE_BOTS = "house:later"
+"""A worker needs this ability to play a house bot that release 0.1.0 did not have."""
 MAX_NAME_LENGTH = 32
 MAX_MESSAGE_LENGTH = 200
 
@@ -25,6 +30,10 @@ def readable_bot_name(name: str) -> str:
     if name.startswith(DELETED_PREFIX):
         return _("Deleted bot %(number)s") % {"number": name.removeprefix(DELETED_PREFIX)}
     return name
+
+
+def fills_spare_seats(bot_name: str) -> bool:
+    return bot_name.startswith(HOUSE_PREFIX) and bot_name not in ON_REQUEST
 
 
 def entrant_id_of(
@@ -81,6 +90,15 @@ class Bot(models.Model):
         return self.name.startswith(HOUSE_PREFIX)
 
     @property
+    def is_filler(self) -> bool:
+        """A filler is a house bot that may take a seat for which no bot was named or drawn."""
+        return fills_spare_seats(self.name)
+
+    @property
+    def plays_on_request(self) -> bool:
+        return self.name in ON_REQUEST
+
+    @property
     def is_yardstick(self) -> bool:
         """A yardstick is a house bot or a baseline, which entrants measure their bots against."""
         return self.is_house or self.is_baseline
@@ -121,6 +139,11 @@ def needs_of(runtime: str, protocol: str) -> list[str]:
     """Return `Version.needs`. A remote bot has no runtime, and gRPC needs no adapter."""
     runtimes = [runtime] if runtime else []
     return runtimes if protocol == GRPC else [*runtimes, adapter_for(protocol)]
+
+
+def house_needs_of(bot_name: str) -> list[str]:
+    """Return what a worker needs for the bot of this name, besides its `Version.needs`."""
+    return [LATER_HOUSE_BOTS] if bot_name == f"{HOUSE_PREFIX}minotaur" else []
 
 
 def adapter_for(protocol: str) -> str:
@@ -248,3 +271,8 @@ class Entry(models.Model):
 
     def __str__(self) -> str:
         return f"{self.version} in {self.season}"
+
+    @property
+    def needs(self) -> list[str]:
+        """A worker can seat the entry if it has all of these among its `abilities`."""
+        return [*self.version.needs, *house_needs_of(self.bot.name)]

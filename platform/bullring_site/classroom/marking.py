@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from bullring_site.accounts.models import User
+from bullring_site.bots.house import addable_house_bots
 from bullring_site.bots.models import HOUSE_PREFIX, Bot
 from bullring_site.classroom.models import Marking, Record
 from bullring_site.desk.log import describe_values, log_action
@@ -19,9 +20,10 @@ MAX_MARK = 1000
 
 
 def yardsticks(season: Season) -> QuerySet[Bot]:
-    """Return the league's baselines, and then the house bots on the season's ladder."""
+    """Return the league's baselines, and then the house bots on the ladder or on call."""
     seated = season.entries.filter(is_active=True).values("bot")
-    is_yardstick = Q(is_baseline=True) | Q(name__startswith=HOUSE_PREFIX, pk__in=seated)
+    is_seated = Q(name__startswith=HOUSE_PREFIX, pk__in=seated)
+    is_yardstick = Q(is_baseline=True) | is_seated | Q(name__in=addable_house_bots())
     return season.league.bots.filter(is_yardstick).order_by("-is_baseline", "pk")
 
 

@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from bullring_site.accounts.models import User
+from bullring_site.bots.house import entries_on_call
 from bullring_site.bots.models import Bot, Entry
 from bullring_site.entering import activation, practice
 from bullring_site.jobs.models import OPEN_STATES, Job
@@ -30,15 +31,15 @@ def start_challenge(
 ) -> Match:
     """Queue an unrated match of the bot against the named opponents.
 
-    The version with this `number` plays, or the latest accepted one if that is None. House bots,
-    drawn by lot, fill the seats that are left.
+    The version with this `number` plays, or the latest accepted one if that is None. Fillers,
+    drawn by lot, take the seats that are left.
     """
     practice.lock_for_practice(season, bot, user, in_public=True)
     line_up = [_own_entry(season, bot, number), *_opponents(season, bot, opponents)]
     _check_quota(season, user)
     local = [entry for entry in line_up if not entry.bot.is_remote]
     has_uploads = not all(entry.bot.is_house for entry in local)
-    needs = [need for entry in local for need in entry.version.needs]
+    needs = [need for entry in local for need in entry.needs]
     if not current_fleet().can_run(needs, has_uploads=has_uploads):
         raise ValidationError(_("No worker that could run this match is running. Try again later."))
     games = games_for(season, line_up)
@@ -65,7 +66,7 @@ def asked_with(season: Season, bot: Bot) -> QuerySet[Match]:
 
 
 def allowed_opponents(season: Season, bot: Bot) -> dict[str, Entry]:
-    """Return the active entries that the bot may challenge, by their bots' names."""
+    """Return the entries, active or on call, that the bot may challenge, by their bots' names."""
     active = season.entries.filter(is_active=True).select_related("bot", "version", "rating")
     own_user_ids = users_of_entrant(season.league_id, bot.owner_id)
 
@@ -74,7 +75,8 @@ def allowed_opponents(season: Season, bot: Bot) -> dict[str, Entry]:
             return other.is_house
         return not season.is_frozen or other.is_yardstick or other.owner_id in own_user_ids
 
-    return {entry.bot.name: entry for entry in active.order_by("bot__name") if may_meet(entry.bot)}
+    entries = sorted([*active, *entries_on_call(season)], key=lambda each: each.bot.name.lower())
+    return {entry.bot.name: entry for entry in entries if may_meet(entry.bot)}
 
 
 def _own_entry(season: Season, bot: Bot, number: int | None) -> Entry:
@@ -98,8 +100,8 @@ def _opponents(season: Season, bot: Bot, names: Sequence[str]) -> list[Entry]:
     for name in names:
         if name.lower() not in allowed:
             raise ValidationError({"opponents": _why_not_an_opponent(season, bot, name)})
-    house = [entry for entry in allowed.values() if entry.bot.is_house]
-    return [allowed[name.lower()] for name in names] + Random().choices(house, k=free_seats)
+    fillers = [entry for entry in allowed.values() if entry.bot.is_filler]
+    return [allowed[name.lower()] for name in names] + Random().choices(fillers, k=free_seats)
 
 
 def _why_not_an_opponent(season: Season, bot: Bot, name: str) -> str:

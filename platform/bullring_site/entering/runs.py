@@ -23,6 +23,7 @@ from bullring_site.jobs.models import RUNS
 from bullring_site.jobs.workers import current_fleet
 from bullring_site.leagues.memberships import users_of_entrant
 from bullring_site.leagues.models import Season
+from bullring_site.matches.sizing import house_game_seconds
 from bullring_site.roster import members
 from bullring_site.runs import results
 from bullring_site.runs.comparing import other_seats
@@ -117,9 +118,10 @@ def _start(run: Run, files: Files, line_up: Sequence[Offer]) -> Run:
         with transaction.atomic():
             season.lock_unless_archived()
             _check_may_run(season, run.user, cost)
-            expected_seconds = _make_way_for(run)
+            opponents = _opponents(run, line_up)
+            expected_seconds = max(_make_way_for(run), _house_bots_seconds(run, opponents))
             run.save()
-            Opponent.objects.bulk_create(_opponents(run, line_up))
+            Opponent.objects.bulk_create(opponents)
             if bundle:
                 run_jobs.queue_run(run, expected_seconds)
             else:
@@ -158,6 +160,12 @@ def _make_way_for(run: Run) -> float:
         delete_on_commit(name for _pk, *names in old for name in names)
     timed_games = earlier.filter(kind=Run.Kind.GAME, games=1).values_list("seconds", flat=True)
     return max(_USUAL_SECONDS, timed_games.first() or 0)
+
+
+def _house_bots_seconds(run: Run, opponents: Sequence[Opponent]) -> float:
+    """Return how long the house bots think in the run's first job."""
+    names = [each.house_name for each in opponents if each.house_name]
+    return run.next_games * sum(house_game_seconds(run.season, name) for name in names)
 
 
 def _opponents(run: Run, line_up: Sequence[Offer]) -> list[Opponent]:

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from bullring_referee.bundles.manifest import DEFAULT_RUNTIME
-from bullring_site.bots.models import Version, adapter_for
+from bullring_site.bots.models import LATER_HOUSE_BOTS, Version, adapter_for
 from bullring_site.leagues.models import Season
 from bullring_site.matches.models import Batch, Match
 from bullring_site.runs.models import Run
@@ -64,9 +64,14 @@ class Worker(models.Model):
 
     @property
     def abilities(self) -> frozenset[str]:
-        """These are its runtimes and its adapters, as `Version.needs` names them, and RUNS."""
-        jobs = [RUNS] if self.takes_runs else []
-        return frozenset([*self.runtimes, *map(adapter_for, self.protocols), *jobs])
+        """These are its runtimes and its adapters, as `Entry.needs` names them, and RUNS."""
+        abilities = {*self.runtimes, *map(adapter_for, self.protocols)}
+        if self.takes_runs:
+            abilities.add(RUNS)
+        # Without a sandbox a worker plays only its own house bots. One that takes runs has all.
+        if self.runs_uploads or self.takes_runs:
+            abilities.add(LATER_HOUSE_BOTS)
+        return frozenset(abilities)
 
     def can_run(self, needs: Iterable[str], *, has_uploads: bool) -> bool:
         return self.abilities.issuperset(needs) and (self.runs_uploads or not has_uploads)

@@ -77,7 +77,7 @@ def queue_seated_match(
         season=match.season,
         match=match,
         priority=priority,
-        runtimes=_needed_runtimes(entry.version for entry in line_up),
+        runtimes=_needed_runtimes(line_up),
         has_uploads=not all(entry.bot.is_house or entry.bot.is_remote for entry in line_up),
         entrant_id=entrant_id,
         expected_seconds=seconds,
@@ -157,5 +157,5 @@ def _fits_lane(spare_mb: int | None) -> Q:
     return Q(is_short=True) & (one_fits | match_fits)
 
 
-def _needed_runtimes(playing: Iterable[Version]) -> str:
-    return " ".join(sorted({need for version in playing for need in version.needs}))
+def _needed_runtimes(playing: Iterable[Entry | Version]) -> str:
+    return " ".join(sorted({need for each in playing for need in each.needs}))

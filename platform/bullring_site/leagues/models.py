@@ -38,7 +38,9 @@ class League(models.Model):
     is_paused = models.BooleanField(default=False)
     """A paused league still has its uploads checked, but none of its games start."""
     excluded_house_bots = models.JSONField(default=list)
-    """The house bots with these names are kept off the ladder. Any other sits on it."""
+    """The house bots with these names are kept off the ladder, on which they usually sit."""
+    added_house_bots = models.JSONField(default=list)
+    """The house bots with these names sit on the ladder, though they play only on request."""
     deleted_at = models.DateTimeField(null=True)
     """A deleted league is out of everybody's reach, and waits for its rows to be cleared away."""
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from bullring.engine import HAND_SIZE
-from bullring_referee import ranking
-from bullring_site.bots.models import Entry
+from bullring_referee import house, ranking
+from bullring_site.bots.models import HOUSE_PREFIX, Entry
 from bullring_site.leagues.models import Season
 
 _HEADS_A_ROUND = 15
@@ -21,8 +21,6 @@ _DECISION_SECONDS = 22e-6
 """This is for refereeing a decision: once on the worker, and again on the site."""
 
 _USUAL_START_SECONDS = 0.12
-_HOUSE_DECISION_SECONDS = 0.002
-"""House bots have no check, so this stands for their speed until they have played."""
 
 
 def games_for(season: Season, seated: Sequence[Entry], earlier_matches: int | None = None) -> int:
@@ -52,6 +50,13 @@ def seat_cost(season: Season, entry: Entry) -> ranking.MatchCost:
     )
 
 
+def house_game_seconds(season: Season, bot_name: str) -> float:
+    """Return about how long this house bot thinks in one game. It has no check to measure that."""
+    name = bot_name.removeprefix(HOUSE_PREFIX)
+    seconds = house.expected_decision_seconds(name, season.decision_seconds)
+    return seconds * HAND_SIZE * _rounds_a_game(season)
+
+
 def expected_noise(season: Season) -> ranking.Noise:
     """Return the noise that the season's rules suggest, which each fit starts from."""
     return ranking.Noise.expected(_rounds_a_game(season))
@@ -76,8 +81,11 @@ def _start_seconds(entry: Entry) -> float:
 def _game_seconds(season: Season, entry: Entry, decisions: float) -> float:
     """A bot of unknown speed is taken to use all its time, unless it is a house bot."""
     rating = getattr(entry, "rating", None)
-    if rating and rating.decision_seconds is not None:
+    # Such a bot's work follows the limit, which may have changed since it left the ladder.
+    is_on_call = entry.bot.plays_on_request and not entry.is_active
+    if rating and rating.decision_seconds is not None and not is_on_call:
         # Forfeits cut games short, and would make a slow bot look fast.
         return float(max(rating.game_seconds, rating.decision_seconds * decisions))
-    unknown = _HOUSE_DECISION_SECONDS if entry.bot.is_house else season.decision_seconds
-    return (entry.version.decision_seconds or unknown) * decisions
+    if entry.bot.is_house:
+        return house_game_seconds(season, entry.bot.name)
+    return (entry.version.decision_seconds or season.decision_seconds) * decisions

@@ -9,12 +9,14 @@ from collections.abc import Sequence
 from functools import cache
 
 from bullring import Bot, View, view_of
-from bullring._moment import Moment
+from bullring._moment import USABLE_SHARE, Moment
 from bullring.engine import Game
 from bullring_referee import house
+from bullring_referee.limits import Limits
 from bullring_site.play.models import PersonGame
 
-_SECONDS_A_DECISION = 0.02
+_SECONDS_A_DECISION = Limits().decision_seconds * USABLE_SHARE
+"""A bot is told what it would be in a league with the default limit, and so does the same work."""
 
 
 def choose_card(stored: PersonGame, game: Game, seat: int) -> int:
@@ -32,13 +34,20 @@ def _bot_and_view(
 ) -> tuple[Bot, View]:
     """Return a fresh instance of the seat's house bot, ready to decide, and its view."""
     view = view_of(game, seat, revealed=revealed)
-    bot = _bot_class(stored.opponents[seat - 1])()
+    bot_class = _bot_class(stored.opponents[seat - 1])
+    # As in the SDK's server, `__init__` already has the rules, the seat and a clock.
+    bot = bot_class.__new__(bot_class)
     bot.rules = game.rules
     bot.seat = seat
-    # As the SDK's server does it: a fresh clock, and randomness that a reload cannot change.
-    key = stored.seed, seat, view.round, view.turn
-    bot._moment = Moment(key, time.thread_time, time.thread_time() + _SECONDS_A_DECISION)
+    bot._moment = _moment(stored.seed, seat)
+    bot.__init__()  # type: ignore[misc]
+    bot._moment = _moment(stored.seed, seat, view.round, view.turn)
     return bot, view
+
+
+def _moment(*key: object) -> Moment:
+    """Return a fresh clock, and randomness that a reload cannot change."""
+    return Moment(key, time.thread_time, time.thread_time() + _SECONDS_A_DECISION)
 
 
 @cache

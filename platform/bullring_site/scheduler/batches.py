@@ -69,7 +69,7 @@ def _try_to_queue_batch(
 
 
 def _draw_opponents(comparison: Comparison, candidates: list[Entry], rng: Random) -> list[Entry]:
-    """Draw opponents by lot: at most one bot of each entrant, and house bots in any seats left."""
+    """Draw opponents by lot: at most one bot of each entrant, and fillers in any seats left."""
     entrant_ids = entrant_ids_in(comparison.bot.league_id)
     wanted = comparison.season.seats - 1
     seated_entrant_ids = {comparison.bot.entrant_id(entrant_ids)}
@@ -79,9 +79,8 @@ def _draw_opponents(comparison: Comparison, candidates: list[Entry], rng: Random
         if len(drawn) < wanted and (entrant_id is None or entrant_id not in seated_entrant_ids):
             drawn.append(entry)
             seated_entrant_ids.add(entrant_id)
-    house = [entry for entry in candidates if entry.bot.is_house]
-    if house:
-        drawn += rng.choices(house, k=wanted - len(drawn))
+    if fillers := [entry for entry in candidates if entry.bot.is_filler]:
+        drawn += rng.choices(fillers, k=wanted - len(drawn))
     return drawn
 
 
@@ -94,5 +93,5 @@ def _runnable(entries: list[Entry], worker: Worker) -> list[Entry]:
     return [
         entry
         for entry in entries
-        if worker.can_run(entry.version.needs, has_uploads=not entry.bot.is_house)
+        if worker.can_run(entry.needs, has_uploads=not entry.bot.is_house)
     ]

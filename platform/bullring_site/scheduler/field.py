@@ -9,7 +9,13 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from bullring_referee import ranking
-from bullring_site.bots.models import HOUSE_PREFIX, entrant_id_of, needs_of
+from bullring_site.bots.models import (
+    HOUSE_PREFIX,
+    entrant_id_of,
+    fills_spare_seats,
+    house_needs_of,
+    needs_of,
+)
 from bullring_site.jobs.models import Job, Worker
 from bullring_site.leagues.memberships import entrant_ids_in
 from bullring_site.leagues.models import Season
@@ -35,6 +41,7 @@ class Field(NamedTuple):
     """These are keyed by entry id, which stands for the version."""
     entrant_ids: dict[int, int | None]
     house_ids: list[int]
+    filler_ids: list[int]
 
 
 def read_field(season: Season, worker: Worker, open_jobs: list[Job]) -> Field:
@@ -43,7 +50,7 @@ def read_field(season: Season, worker: Worker, open_jobs: list[Job]) -> Field:
     pending = Counter(entry for _match, entry in set(seats.values_list("match", "entry")))
     entrant_ids = entrant_ids_in(season.league_id)
     now = timezone.now()
-    field = Field({}, {}, [])
+    field = Field({}, {}, [], [])
     for row in season.entries.filter(is_active=True).values(
         "pk",
         "matches",
@@ -56,11 +63,12 @@ def read_field(season: Season, worker: Worker, open_jobs: list[Job]) -> Field:
         *_RATING_COLUMNS.values(),
     ):
         pk = row["pk"]
-        is_house = row["bot__name"].startswith(HOUSE_PREFIX)
-        needs = needs_of(row["version__runtime"], row["version__protocol"])
+        name = row["bot__name"]
+        is_house = name.startswith(HOUSE_PREFIX)
+        needs = needs_of(row["version__runtime"], row["version__protocol"]) + house_needs_of(name)
         if not worker.can_run(needs, has_uploads=not is_house):
             continue
-        fitted = {name: row[column] for name, column in _RATING_COLUMNS.items()}
+        fitted = {figure: row[column] for figure, column in _RATING_COLUMNS.items()}
         field.entrant_ids[pk] = entrant_id_of(
             row["bot__owner"], entrant_ids, is_baseline=row["bot__is_baseline"]
         )
@@ -74,4 +82,6 @@ def read_field(season: Season, worker: Worker, open_jobs: list[Job]) -> Field:
         )
         if is_house:
             field.house_ids.append(pk)
+        if fills_spare_seats(name):
+            field.filler_ids.append(pk)
     return field

@@ -58,9 +58,9 @@ def _top_up_for(worker: Worker, season: Season, fleet: Fleet, rng: Random) -> li
     waiting = Counter(
         (job.priority, job.is_short) for job in jobs if job.state == Job.State.WAITING
     )
-    contenders, entrant_ids, house_ids = read_field(season, worker, jobs)
+    contenders, entrant_ids, house_ids, filler_ids = read_field(season, worker, jobs)
     queued = []
-    while line_up := ranking.plan(list(contenders.values()), house_ids, season.seats, rng):
+    while line_up := ranking.plan(list(contenders.values()), filler_ids, season.seats, rng):
         priority = Job.Priority.NEW_VERSION if line_up.new else Job.Priority.LADDER
         earlier_matches = contenders[line_up.focus].planned
         # Whoever uploaded a bot is waiting for its first rating.

@@ -12,6 +12,7 @@ from bullring_referee import ranking
 from bullring_referee.limits import MAX_TABLES
 from bullring_referee.ranking.ratings import PROVISIONAL_OPPONENTS
 from bullring_site.bots import versions
+from bullring_site.bots.house import entries_on_call
 from bullring_site.bots.models import Entry
 from bullring_site.classroom.marking import marking_bot_ids
 from bullring_site.jobs.fair_shares import LINE_WEIGHTS
@@ -39,7 +40,7 @@ class FinalsPlan:
     players: list[Entry]
     """These ladder entries play: the contestants', the baselines, and the marking's house bots."""
     fillers: list[Entry]
-    """These are the house bots' entries, which fill any seats left over."""
+    """These entries of house bots fill any seats left over."""
     tables: int
     """Each match has this many games."""
     matches_each: int
@@ -55,7 +56,7 @@ class FinalsPlan:
 
 def choose_players(season: Season) -> list[Entry]:
     marking_ids = marking_bot_ids(season)
-    entries = versions.submitted_entries(season)
+    entries = versions.submitted_entries(season) + entries_on_call(season)
     return [each for each in entries if not each.bot.is_house or each.bot_id in marking_ids]
 
 
@@ -67,7 +68,7 @@ def plan_finals(season: Season, games: int) -> FinalsPlan:
     players = choose_players(season)
     if all(each.bot.is_yardstick for each in players):
         raise ValidationError(_("No contestant has entered a bot, so there is nothing to play."))
-    fillers = [each for each in versions.submitted_entries(season) if each.bot.is_house]
+    fillers = [each for each in versions.submitted_entries(season) if each.bot.is_filler]
     entrant_ids = entrant_ids_in(season.league_id)
     # A bot without an entrant counts as an entrant of its own.
     distinct_entrants = {each.bot.entrant_id(entrant_ids) or -each.bot_id for each in players}

@@ -1,7 +1,7 @@
 """Creates a league, and changes its settings. Refusals are ValidationErrors."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from itertools import chain, count
 from typing import Self
 
@@ -11,7 +11,7 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from bullring_site.accounts.models import User
-from bullring_site.bots.house import optional_house_bots, sync_house_bots
+from bullring_site.bots.house import addable_house_bots, excludable_house_bots, sync_house_bots
 from bullring_site.classroom.marking import marking_bot_ids
 from bullring_site.common.text import one_line, to_ascii
 from bullring_site.desk.log import describe_values, log_action
@@ -25,6 +25,7 @@ from bullring_site.seasons.allowed_terms import checked_terms
 from bullring_site.seasons.presets import preset_terms
 
 MAX_NAME_LENGTH = 80
+HOUSE_BOT_DETAILS = ("excluded_house_bots", "added_house_bots")
 _RESERVED_SLUGS = {"new"}
 
 
@@ -36,10 +37,11 @@ class LeagueDetails:
     visibility: str = League.Visibility.PUBLIC
     members_only: bool = False
     excluded_house_bots: list[str] = field(default_factory=list)
+    added_house_bots: list[str] = field(default_factory=list)
 
     @classmethod
     def from_league(cls, league: League) -> Self:
-        return cls(league.name, league.visibility, league.members_only, league.excluded_house_bots)
+        return cls(**{detail.name: getattr(league, detail.name) for detail in fields(cls)})
 
 
 @transaction.atomic
@@ -59,7 +61,7 @@ def create_league(
     if organiser:
         league.members.create(user=organiser, role=Role.ORGANISER)
         forget_memberships(organiser)
-        logged = asdict(terms) | {"excluded_house_bots": details.excluded_house_bots}
+        logged = asdict(terms) | {name: getattr(details, name) for name in HOUSE_BOT_DETAILS}
         log_action(league, organiser, Action.LEAGUE_CREATED, detail=describe_values(logged))
     return season
 
@@ -68,7 +70,7 @@ def create_league(
 def change_settings(season: Season, actor: User, details: LeagueDetails, terms: Terms) -> None:
     """Change the league and its current season. Versions that are playing play on."""
     changes = _change_details(season.league, details) | _change_terms(season, terms)
-    if "excluded_house_bots" in changes:
+    if changes.keys() & HOUSE_BOT_DETAILS:
         _change_house_bots(season)
     if changes:
         # As text, since a list that was emptied would otherwise be left out as unset.
@@ -91,7 +93,10 @@ def _checked_details(details: LeagueDetails) -> LeagueDetails:
         name=one_line(details.name, "name", MAX_NAME_LENGTH),
         members_only=details.members_only or details.visibility == League.Visibility.PRIVATE,
         excluded_house_bots=[
-            name for name in optional_house_bots() if name in details.excluded_house_bots
+            name for name in excludable_house_bots() if name in details.excluded_house_bots
+        ],
+        added_house_bots=[
+            name for name in addable_house_bots() if name in details.added_house_bots
         ],
     )
 

@@ -133,21 +133,22 @@ def _line_ups_of(match_ids: list[int]) -> list[list[int]]:
 
 
 def _with_stand_ins(finals: Season, line_ups: list[list[int]]) -> list[list[int]]:
-    """House bots take in turn the seats of bots that are disqualified, or have been erased."""
+    """Fillers take in turn the seats of bots that are disqualified, or have been erased."""
     cannot_play = Q(bot__disqualified_at__isnull=False) | Q(version__bundle="")
     absent_ids = set(finals.entries.filter(cannot_play).values_list("pk", flat=True))
     if absent_ids.isdisjoint(set().union(*line_ups)):
         return line_ups
-    house_ids = cycle(_house_entry_ids(finals))
-    return [[next(house_ids) if pk in absent_ids else pk for pk in line_up] for line_up in line_ups]
+    fillers = cycle(_filler_entry_ids(finals))
+    return [[next(fillers) if pk in absent_ids else pk for pk in line_up] for line_up in line_ups]
 
 
-def _house_entry_ids(finals: Season) -> list[int]:
-    """Enter the ladder's house bots. One that plays already keeps its version, and its rating."""
+def _filler_entry_ids(finals: Season) -> list[int]:
+    """Enter the ladder's fillers. One that plays already keeps its version, and its rating."""
     assert finals.finals_of
-    house = [each for each in versions.submitted_entries(finals.finals_of) if each.bot.is_house]
+    on_ladder = versions.submitted_entries(finals.finals_of)
+    fillers = [each for each in on_ladder if each.bot.is_filler]
     entered = dict(
-        finals.entries.filter(bot__in=[each.bot for each in house]).values_list("bot", "pk")
+        finals.entries.filter(bot__in=[each.bot for each in fillers]).values_list("bot", "pk")
     )
-    newcomers = enter(finals, [each for each in house if each.bot_id not in entered])
+    newcomers = enter(finals, [each for each in fillers if each.bot_id not in entered])
     return [*entered.values(), *(each.pk for each in newcomers)]

@@ -4,6 +4,8 @@ import random
 import time
 from collections.abc import Callable
 
+# The rest of a grant pays for gRPC, and for a search that notices its deadline a little late.
+USABLE_SHARE = 0.85
 _UNTIMED_SECONDS = 0.02
 
 

@@ -4,10 +4,11 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
+from bullring import Bot
 from bullring.engine import Game, Rules, deal
 from bullring_referee import house
 from bullring_site.pages.play import views
-from bullring_site.play import games
+from bullring_site.play import games, opponents
 from bullring_site.play.models import PersonGame
 from bullring_site.play.state import state_of
 
@@ -103,6 +104,29 @@ def test_every_house_bot_can_be_played(client, name, monkeypatch):
     monkeypatch.setattr(house, "NAMES", ALL_HOUSE_BOTS)
     *_, last = play_out(client, start(client, opponents=name, seats=2).url)
     assert last["game"]["seats"][1]["bot"] == f"house:{name}"
+
+
+def test_a_mix_leaves_out_the_boss(client, monkeypatch):
+    monkeypatch.setattr(house, "NAMES", ALL_HOUSE_BOTS)
+    start(client, seats=10)
+    assert set(PersonGame.objects.get().opponents) == set(ALL_HOUSE_BOTS) - {"minotaur"}
+
+
+def test_a_house_bot_starts_as_it_would_in_a_league(client, monkeypatch):
+    told = []
+
+    class Curious(Bot):
+        def __init__(self):
+            told.append((self.rules.players, self.seat, self.time_left()))
+
+        def choose_card(self, view):
+            return view.hand[-1]
+
+    monkeypatch.setattr(opponents, "_bot_class", lambda name: Curious)
+    monkeypatch.setattr(opponents.time, "thread_time", lambda: 0)
+    url = start(client, seats=3).url
+    send(client, url, 0, hand()[0])
+    assert told == [(3, 1, pytest.approx(0.017)), (3, 2, pytest.approx(0.017))]
 
 
 @pytest.mark.parametrize("wrong", [{"opponents": "nobody"}, {"seats": 11}, {"rounds": 500}])

@@ -120,7 +120,7 @@ def test_a_comparison_ends_at_a_forfeit_and_shows_that_game(season, owner, real)
 
 
 def test_only_the_workers_own_house_bots_play_outside_the_sandbox():
-    for name in "random", "matador":
+    for name in "random", "matador", "minotaur":
         assert in_process_house_bot(house.house_bundle(name).digest)
     assert in_process_house_bot(Bundle(files(LOWEST)).digest) is None
 

@@ -8,12 +8,12 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from bullring.engine import Deck
-from bullring_site.bots.house import optional_house_bots
+from bullring_site.bots.house import addable_house_bots, excludable_house_bots
 from bullring_site.leagues.models import League
 from bullring_site.leagues.terms import Terms
 from bullring_site.pages.forms import set_choices
 from bullring_site.seasons.allowed_terms import allowed_ranges, runtimes_to_pick_from
-from bullring_site.seasons.league_setup import LeagueDetails
+from bullring_site.seasons.league_setup import HOUSE_BOT_DETAILS, LeagueDetails
 from bullring_site.seasons.presets import terms_that_presets_vary
 
 _RULES = ("seats", "ending", "length", "deck", "automatic_rows", "lenient")
@@ -28,7 +28,7 @@ _LIMITS = (
     "comparisons_a_day",
 )
 _GROUPS = [
-    (_("League"), ("name", "visibility", "members_only", "excluded_house_bots", "keep_bots")),
+    (_("League"), ("name", "visibility", "members_only", *HOUSE_BOT_DETAILS, "keep_bots")),
     (_("Rules"), _RULES),
     (_("Limits"), _LIMITS),
     (_("Languages"), ("runtimes", "allows_remote_bots")),
@@ -153,11 +153,21 @@ class LeagueForm(TermsForm):
     excluded_house_bots = forms.MultipleChoiceField(
         label=_("House bots to keep off the ladder"),
         required=False,
-        choices=lambda: [(name, name) for name in optional_house_bots()],
+        choices=lambda: [(name, name) for name in excludable_house_bots()],
         widget=forms.CheckboxSelectMultiple,
         help_text=_(
             "They take no seat in challenges or finals either. house:random always plays, since "
             "ratings are measured from it."
+        ),
+    )
+    added_house_bots = forms.MultipleChoiceField(
+        label=_("House bots to add to the ladder"),
+        required=False,
+        choices=lambda: [(name, name) for name in addable_house_bots()],
+        widget=forms.CheckboxSelectMultiple,
+        help_text=_(
+            "This is the strongest, and the slowest. On the ladder or off it, it can be "
+            "challenged or be a bar, and it fills no spare seat."
         ),
     )
 

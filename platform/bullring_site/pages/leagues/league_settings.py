@@ -48,7 +48,9 @@ def change(request: HttpRequest, season: Season) -> HttpResponse:
     is_fixed = league_setup.has_results(season)
     form = LeagueForm(posted_data(request), season.terms, rules_are_fixed=is_fixed)
     form.initial = {**form.initial, **asdict(LeagueDetails.from_league(season.league))}
-    form.fields["excluded_house_bots"].disabled = league_setup.house_bots_are_fixed(season)
+    if league_setup.house_bots_are_fixed(season):
+        for name in league_setup.HOUSE_BOT_DETAILS:
+            form.fields[name].disabled = True
     if form.is_valid():
         with refusal_in(form):
             league_setup.change_settings(

@@ -11,12 +11,13 @@ from bullring_referee import house
 
 _MIX = "mix"
 _STYLES = {
-    _MIX: _("The house bots in turn, from the weakest up."),
+    _MIX: _("The house bots in turn, from the weakest up, without the boss."),
     "random": _("Plays any card. Good for learning the rules."),
     "highest": _("Always plays its highest card."),
     "greedy": _("Plays the card that looks safest right now."),
     "montecarlo": _("Simulates each of its cards before it plays."),
-    "matador": _("The boss."),
+    "matador": _("Has taught itself to play, and looks a turn ahead."),
+    "minotaur": _("The boss. Works out what you are holding."),
 }
 
 
@@ -46,7 +47,8 @@ class StartForm(forms.Form):
     def house_bots(self) -> list[str]:
         """Return the name of the house bot for each seat but the person's."""
         chosen = self.cleaned_data["opponents"]
-        names = house.NAMES if chosen == _MIX else [chosen]
+        fillers = [name for name in house.NAMES if name not in house.ON_REQUEST]
+        names = fillers if chosen == _MIX else [chosen]
         return list(islice(cycle(names), self.cleaned_data["seats"] - 1))
 
 

@@ -30,5 +30,12 @@ def bars_passed(season: Season, bot: Bot, visitor: Visitor) -> dict[str, Any]:
     ratings = {each.bot_id: getattr(each, "rating", None) for each in entries}
     if bot.disqualified_at and bot.pk not in ratings:
         return {}
-    verdicts = [(bar, beats_bar(ratings.get(bot.pk), ratings.get(bar.pk))) for bar in bars]
-    return {"verdicts": verdicts, "is_final": competition is finals}
+    is_final = competition is finals
+    on_call = [bar for bar in bars if bar.plays_on_request and bar.pk not in ratings]
+    awaited = [] if is_final else on_call
+    verdicts = [
+        (bar, beats_bar(ratings.get(bot.pk), ratings.get(bar.pk)))
+        for bar in bars
+        if bar not in awaited
+    ]
+    return {"verdicts": verdicts, "awaited": awaited, "is_final": is_final}

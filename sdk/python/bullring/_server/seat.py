@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from bullring._moment import Moment
+from bullring._moment import USABLE_SHARE, Moment
 from bullring._server.cpu_clock import CpuClock
 from bullring._server.loading import overrides
 from bullring._server.table_marks import tables as printing
@@ -18,8 +18,6 @@ from bullring.v1 import player_pb2 as pb
 from bullring.view import View
 
 NOTE_LENGTH = 200
-# The rest of a grant pays for gRPC, and for a search that notices its deadline a little late.
-_USABLE = 0.85
 
 
 class Seat:
@@ -36,7 +34,7 @@ class Seat:
         self._clock = clock or (
             time.monotonic if request.limits.clock == pb.CLOCK_WALL else CpuClock().seconds
         )
-        self._share = request.limits.decision_seconds * _USABLE
+        self._share = request.limits.decision_seconds * USABLE_SHARE
         self._bots = {table: self._new_bot(table) for table in request.tables}
         self._hook_errors: dict[int, str] = {}
         self._batched = overrides(bot_class, "choose_cards")
