@@ -138,6 +138,22 @@ def checks_a_superseded_version() -> Exists:
     return Exists(later_choices)
 
 
+def checks_a_possible_entry() -> Q:
+    """Build the test for a check that, once passed, would make its version the one that plays.
+
+    An upload brings back a bot that was retired before it. The deadline is not looked at.
+    """
+    is_wanted = Q(version__bot__retired_at=None) | Q(
+        version__bot__retired_at__lte=F("version__uploaded_at")
+    )
+    return Q(
+        ~checks_a_superseded_version(),
+        is_wanted,
+        version__state__in=[Version.State.CHECKING, Version.State.UNCHECKED],
+        version__bot__disqualified_at=None,
+    )
+
+
 def _follows_a_running_run() -> Exists:
     """A person has one game and one comparison playing at most, however often they press."""
     running = Job.objects.filter(

@@ -11,7 +11,7 @@ from bullring_site.classroom import record
 from bullring_site.entering import quotas
 from bullring_site.jobs import runtimes
 from bullring_site.jobs import states as job_states
-from bullring_site.jobs.queue import checks_a_superseded_version, queue_check
+from bullring_site.jobs.queue import checks_a_possible_entry, queue_check
 from bullring_site.leagues.memberships import entrant_ids_in
 from bullring_site.leagues.models import Season
 
@@ -72,12 +72,7 @@ def _needs_checks(season: Season, earlier: Season) -> bool:
 
 
 def _awaited_uploads(season: Season) -> list[Version]:
-    checks = season.jobs.filter(
-        ~checks_a_superseded_version(),
-        version__state__in=[Version.State.CHECKING, Version.State.UNCHECKED],
-        version__bot__retired_at=None,
-        version__bot__disqualified_at=None,
-    )
+    checks = season.jobs.filter(checks_a_possible_entry())
     awaited = Version.objects.filter(pk__in=checks.values("version")).select_related("bot")
     return [each for each in awaited if not versions.is_late(season, each.bot, each.uploaded_at)]
 

@@ -17,13 +17,14 @@ from django.utils.translation import gettext as _
 from bullring_referee import ranking
 from bullring_site.accounts.models import User
 from bullring_site.bots import versions
-from bullring_site.bots.models import Bot, Entry, Version
+from bullring_site.bots.models import Bot, Entry
 from bullring_site.classroom import record
+from bullring_site.common import backlog
 from bullring_site.desk.log import describe_values, log_action
 from bullring_site.desk.models import Action
 from bullring_site.jobs import states as job_states
 from bullring_site.jobs.models import UNFINISHED_STATES
-from bullring_site.jobs.queue import checks_a_superseded_version
+from bullring_site.jobs.queue import checks_a_possible_entry
 from bullring_site.leagues.memberships import entrant_ids_in
 from bullring_site.leagues.models import Season
 from bullring_site.matches.replays import delete_files
@@ -161,13 +162,15 @@ def _check_may_start(season: Season) -> None:
         raise ValidationError(_("This season has finals already."))
     if not season.is_frozen:
         raise ValidationError(_("Finals can start once the deadline has passed."))
-    checks = season.jobs.filter(version__isnull=False, state__in=UNFINISHED_STATES)
-    awaited = checks.filter(
-        ~checks_a_superseded_version(),
+    assert season.deadline
+    # Asked first, since an upload leaves the backlog only once its check is queued.
+    if backlog.has_any(under=season.league.get_absolute_url(), before=season.deadline):
+        problem = _("The site is still taking in what was sent before the deadline. Try again.")
+        raise ValidationError(problem)
+    awaited = season.jobs.filter(
+        checks_a_possible_entry(),
+        state__in=UNFINISHED_STATES,
         version__uploaded_at__lt=season.deadline,
-        version__state__in=[Version.State.CHECKING, Version.State.UNCHECKED],
-        version__bot__retired_at=None,
-        version__bot__disqualified_at=None,
     )
     if names := sorted(set(awaited.values_list("version__bot__name", flat=True))):
         problem = _(

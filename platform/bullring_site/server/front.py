@@ -14,6 +14,7 @@ from django.core.handlers.asgi import ASGIRequest
 from bullring_referee.limits import MEGABYTE
 from bullring_referee.text import megabytes
 from bullring_referee.worker.protocol import MAX_REPORT_BYTES, PREFIX
+from bullring_site.common import backlog
 from bullring_site.common.receiving import FORM_OVERHEAD_BYTES
 from bullring_site.jobs import outages
 from bullring_site.server import bodies
@@ -72,9 +73,12 @@ class Front:
         if is_watched(request):
             return await self._find_copy(request) or await self._make_and_keep(request)
         is_upload = request.content_type == "multipart/form-data"
-        answer = await self._make(request, self._threads.for_request(scope, is_upload=is_upload))
-        if request.method not in ("GET", "HEAD") and not request.path.startswith(PREFIX):
-            self._copies.note_change(request)
+        threads = self._threads.for_request(scope, is_upload=is_upload)
+        if request.method in ("GET", "HEAD") or request.path.startswith(PREFIX):
+            return await self._make(request, threads)
+        with backlog.holding(request.path, body.arrived_at):
+            answer = await self._make(request, threads)
+        self._copies.note_change(request)
         return answer
 
     async def _find_copy(self, request: ASGIRequest) -> Answer | None:

@@ -1,19 +1,30 @@
+import asyncio
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from random import Random
+from unittest import mock
 
+import pytest
+from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from bullring.engine import Rules
 from bullring_site.common.receiving import ARRIVED_AT
 from bullring_site.entering import comparisons
 from bullring_site.entering.uploads import upload
+from bullring_site.jobs import outages
 from bullring_site.jobs.models import Job
 from bullring_site.jobs.workers import current_fleet
 from bullring_site.matches.models import Batch
 from bullring_site.ratings.fitting import refit
 from bullring_site.scheduler import batches
 from bullring_site.scheduler.planning import queue_ladder_matches
-from bullring_site.seasons import lifecycle
+from bullring_site.seasons import finals, lifecycle
+from bullring_site.server.answers import Answer
+from bullring_site.server.front import Front
+from bullring_site.server.handler import Handler
 from tests.site.steps import CLUB, baseline, entrants, freeze, refusal
 from tests.site.support import Api, active, browser_of, enter, new_league, played, queue, source
 
@@ -30,6 +41,70 @@ def test_an_upload_before_the_deadline_counts_though_checked_after(season, teach
     )
     worker.check()
     assert active(season).number == 2
+
+
+def test_finals_wait_for_an_upload_that_brings_a_retired_bot_back(season, teacher, owner, worker):
+    entrants(season, worker, "rival")
+    enter(season, owner, worker)
+    Api(owner).send("patch", MINE, {"retired": True})
+    upload(season, owner, "mine", "bot.py", source(1))
+    freeze(season, teacher)
+    with pytest.raises(ValidationError, match="not been checked yet: mine"):
+        start_the_finals(season, teacher)
+    worker.check()
+    assert start_the_finals(season, teacher).entries.get(bot__name="mine").version.number == 2
+
+
+def test_an_upload_that_brings_a_retired_bot_back_is_carried_over(season, teacher, owner, worker):
+    enter(season, owner, worker)
+    Api(owner).send("patch", MINE, {"retired": True})
+    upload(season, owner, "mine", "bot.py", source(1))
+    lifecycle.archive_season(season, teacher)
+    following = lifecycle.start_next_season(season, teacher, season.terms, keep_bots=True)
+    worker.check()
+    assert active(following).number == 2
+
+
+def start_the_finals(season, teacher):
+    return finals.start(season, teacher, 10, rank_by="rating", hidden=True)
+
+
+@contextmanager
+def waiting_for_its_turn(path):
+    """A request has wholly reached the web server, whose thread has not got to it yet."""
+    has_arrived, may_go_on = threading.Event(), threading.Event()
+
+    def answer(_handler, _request):
+        has_arrived.set()
+        may_go_on.wait()
+        return Answer.refusal(400, "")
+
+    scope = {"method": "POST", "path": path, "headers": []}
+    receive = mock.AsyncMock(return_value={"type": "http.request", "body": b"x"})
+    with (
+        mock.patch.object(Handler, "answer", answer),
+        mock.patch.object(outages, "start_listening"),
+        mock.patch("sys.setswitchinterval"),
+        ThreadPoolExecutor() as pool,
+    ):
+        served = pool.submit(asyncio.run, Front()(scope, receive, mock.AsyncMock()))
+        try:
+            assert has_arrived.wait(60)
+            yield
+        finally:
+            may_go_on.set()
+            served.result()
+
+
+def test_finals_wait_for_an_upload_that_has_arrived_but_is_not_stored(season, teacher, worker):
+    entrants(season, worker, "rival")
+    with waiting_for_its_turn("/api/v1/leagues/club-2/bots/mine/versions"):
+        with waiting_for_its_turn(f"/api/v1{MINE}/versions"):
+            freeze(season, teacher)
+            with pytest.raises(ValidationError, match="still taking in"):
+                start_the_finals(season, teacher)
+        with waiting_for_its_turn(f"/api/v1{MINE}/versions"):  # This one is late.
+            assert start_the_finals(season, teacher)
 
 
 def test_an_upload_is_judged_by_when_its_last_byte_arrived(season, teacher, owner, worker):
