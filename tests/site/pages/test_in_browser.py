@@ -265,6 +265,18 @@ def test_a_move_is_sent_until_it_is_answered(page, visit, fixed_deals):
     expect(sentence).not_to_contain_text("another window")
 
 
+@pytest.mark.requests_may_fail
+def test_a_move_outlasts_an_outage_but_not_three_crashes(page, visit, fixed_deals):
+    visit(games.start(["greedy"] * 3, 1).get_absolute_url())
+    statuses = [500, 503, 500, 500]
+    page.route("**/move*", lambda route: route.fulfill(status=statuses.pop(0)), times=4)
+    page.get_by_role("button", name="Play the 1.").click()
+    expect(page.locator(".p-sentence")).to_contain_text("did not get through")
+    assert not statuses
+    page.get_by_role("button", name="Play the 1.").click()
+    expect(page.locator(".p-sentence")).to_contain_text("Choose a row")
+
+
 def test_a_new_round_has_a_caption_of_its_own(page, visit, fixed_deals):
     stored = games.start(["greedy"] * 3, 2)
     while len(stored.turns) < 9:  # The 1 is kept for the last turn, where it takes a row.
