@@ -12,6 +12,12 @@ from tests.support.browser import PHONE, accessibility_problems
 SCREEN = {"width": 1920, "height": 1080}
 OVERFLOW = """Math.max(...[document.documentElement, document.querySelector(".slide-body")]
   .map((box) => box ? box.scrollHeight - box.clientHeight : 0))"""
+LINES_FOR = """(element, text) => {
+  element.textContent = text;
+  const range = new Range();
+  range.selectNodeContents(element);
+  return range.getClientRects().length;
+}"""
 
 
 @pytest.fixture
@@ -82,6 +88,8 @@ def test_a_cup_of_13_bots_is_stepped_to_its_podium(host, live_server, season, wo
     host.get_by_role("link", name="Bracket").click()
     expect(host.get_by_role("link", name="Watch the games")).to_have_count(7)
     assert host.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    for name in host.locator(".rostrum strong").all():
+        assert name.evaluate(LINES_FOR, "montecarloSupreme") == 1
     for scheme in "light", "dark":
         host.emulate_media(color_scheme=scheme)
         assert accessibility_problems(host) == {}
