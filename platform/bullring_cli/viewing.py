@@ -64,12 +64,9 @@ def _notes_beside(path: Path, records: list[GameRecord]) -> dict[int, list[Note]
 
 
 def _users_language() -> str:
-    """Return the first of the user's languages that the page can be in, or else English."""
-    variables = "LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"
-    # Windows sets none of those, and calls its locale "Ukrainian_Ukraine", say.
-    setting = next(filter(None, map(os.environ.get, variables)), None) or locale.getlocale()[0]
-    wanted = (name[:2] for name in (setting or "").lower().split(":"))
-    return next((code for code in wanted if code in languages()), "en")
+    """Return the language of the user's locale if the page can be in it, or else English."""
+    code = locale.setlocale(locale.LC_CTYPE)[:2].lower()  # "uk_UA", or "Ukrainian_Ukraine"
+    return code if code in languages() else "en"
 
 
 def _first_games(replay: ReplayReader) -> list[GameRecord]:

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from bullring.replay import ReplayReader, ReplayWriter
+from bullring_cli import viewing
 from bullring_cli.replay_notes import read_notes, recording_notes
 from tests.site.viewer.games import header_for, play
 from tests.support.commands import bullring
@@ -47,8 +48,8 @@ def test_a_few_rounds_at_a_full_table_are_too_many_to_analyse_unasked(tmp_path):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a desktop")
 def test_without_a_browser_it_says_where_the_page_is(replay, tmp_path):
-    env = {**NO_DESKTOP, "TMPDIR": str(tmp_path), "LANGUAGE": "de:uk_UA:en"}
-    result = bullring("view", replay, "--game", 257, env=env)
+    env = {**NO_DESKTOP, "TMPDIR": str(tmp_path)}
+    result = bullring("view", replay, "--game", 257, "--language", "uk", env=env)
     (page,) = tmp_path.glob("*.html")
     assert f"no browser to open here. The page is {page}" in result.stderr
     assert games_in(page) == ["257"]
@@ -116,3 +117,12 @@ def test_a_local_replay_shows_its_own_notes_and_no_others(tmp_path):
     with recording_notes(replay):
         pass
     assert not notes.exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "language"),
+    [("uk_UA.UTF-8", "uk"), ("Ukrainian_Ukraine.1251", "uk"), ("de_DE", "en"), ("C", "en")],
+)
+def test_the_language_is_the_locales(monkeypatch, name, language):
+    monkeypatch.setattr("locale.setlocale", lambda _category: name)
+    assert viewing._users_language() == language
