@@ -22,8 +22,10 @@ from bullring_cli.commands import (
     worker_tokens,
 )
 from bullring_cli.errors import CommandError
+from bullring_cli.usage_errors import PlainlyWordedGroup
 
 app = typer.Typer(
+    cls=PlainlyWordedGroup,
     help="Bot leagues for the card game 6 nimmt!",
     no_args_is_help=True,
     add_completion=False,

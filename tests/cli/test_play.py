@@ -154,6 +154,7 @@ def test_ctrl_c_prints_what_there_is_and_leaves_nothing(tmp_path):
     [
         (["house:random"], "2 to 10 players, not 1"),
         (["house:random", "house:nobody"], "no house bot 'nobody'"),
+        (["greedy"], "Did you mean house:greedy?"),
         (["house:random", "greedy"], "Did you mean house:greedy?"),
         (["house:random", "grpc://nowhere"], "grpc://HOST:PORT"),
         (["house:random", "house:random", "--rounds=2", "--target=9"], "not both"),
@@ -169,6 +170,20 @@ def test_a_slip_gets_one_line(tmp_path, arguments, told):
     assert done.stdout == ""
     assert done.stderr.count("\n") == 1
     assert told in done.stderr
+
+
+def test_a_flag_says_plainly_that_it_wants_a_whole_number():
+    done = bullring("play", "house:random", "house:random", "--decision-ms=0.5")
+    assert done.returncode == 2
+    assert "'--decision-ms': '0.5' is not a whole number." in done.stderr
+
+
+@pytest.mark.parametrize("words", [["play", "--games=1", "house:random"], ["check"]])
+def test_a_lone_files_fault_names_that_file(tmp_path, words):
+    (tmp_path / "main.py").write_text(source("def choose_card(self, view): return 1 / 0"))
+    done = bullring(*words, "main.py", cwd=tmp_path)
+    assert "(main.py, line " in done.stdout
+    assert "bot.py" not in done.stdout + done.stderr
 
 
 @pytest.mark.parametrize("games", [1, 25, 26, 1000, 5000])

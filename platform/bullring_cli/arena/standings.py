@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Mapping, Sequence
 
 from bullring_cli.arena.ladder import Ladder
+from bullring_cli.playing.bot_logs import with_own_file_name
 from bullring_cli.playing.results import Json, print_faults
 from bullring_cli.plurals import format_count
 from bullring_cli.tables import print_table
@@ -43,7 +44,7 @@ def _bot_as_json(ladder: Ladder, bot: str, name: str) -> Json:
         "heads_per_round": record.heads / record.rounds if record.decisions else None,
         "win_share": record.wins / record.games if record.games else None,
         "faults": dict(record.faults),
-        "problem": record.problem or None,
+        "problem": with_own_file_name(record.problem, name) or None,
     }
 
 

@@ -95,6 +95,7 @@ def play(
     """
     from bullring_cli.debugging.profiling import profiling
     from bullring_cli.playing import play
+    from bullring_cli.playing.bot_arguments import read_bot_argument
     from bullring_cli.playing.conditions import LimitFlags, RuleFlags, conditions_from_flags
 
     flags = RuleFlags(
@@ -107,6 +108,8 @@ def play(
         lenient=lenient,
     )
     limits = LimitFlags(decision_ms, memory_mb, jobs)
+    if len(bots) == 1 and not (league or preset):
+        read_bot_argument(bots[0])  # A slip in its name is told before the lack of an opponent.
     conditions = conditions_from_flags(len(bots), flags, limits, seed, sandbox=sandbox)
     line_up = conditions.fill_spare_seats(bots)
     with profiling(wanted=profile, sandbox=sandbox) as profiler:

@@ -10,7 +10,6 @@ from pathlib import Path
 from bullring_cli.playing.bot_arguments import local_path
 from bullring_referee.bundles import BundleError
 from bullring_referee.bundles.ignoring import kept_paths
-from bullring_referee.bundles.scripts import MAIN_FILE
 from bullring_referee.kits import kit_of
 from bullring_referee.match import LocalBot, RunnableBot
 from bullring_referee.match.logs import LOG_BYTES, REFEREE
@@ -19,6 +18,7 @@ _MAX_FILES_SEARCHED = 5000
 _TURN_HEADING = re.compile(r"^Game \d+, round \d+, turn \d+:$", re.MULTILINE)
 _FILE_IS_MISSING = re.compile(r"(?:FileNotFoundE|NoSuchFileException|ENOENT:).*")
 _SANDBOX_FOLDER = re.compile(r'(?<=File ")/bot/')
+_NAME_OF_A_LONE_FILE = re.compile(r"(?<=\()bot\.\w+(?=, line \d)|\bbot\.py(?= has )")
 
 
 def point_at_original_files(log: str, argument: str, bot: RunnableBot) -> str:
@@ -37,7 +37,15 @@ def point_at_original_files(log: str, argument: str, bot: RunnableBot) -> str:
         hint = _hint_at_left_out_files(log, path)
         return copied_file.sub(lambda found: originals[found[1]], log) + hint
     log = re.sub(rf"{re.escape(copy)}bot\.(py|m?js)\b", lambda _: str(path), log)
-    return log.replace(f"{MAIN_FILE} has ", f"{path.name} has ") + _hint_at_the_folder(log, path)
+    return with_own_file_name(log, argument) + _hint_at_the_folder(log, path)
+
+
+def with_own_file_name(text: str, argument: str) -> str:
+    """Call a lone source file by its author's name for it, and not by the one that it ran under."""
+    path = local_path(argument)
+    if path is None or path.is_dir() or not kit_of(path.name):
+        return text
+    return _NAME_OF_A_LONE_FILE.sub(lambda _: path.name, text)
 
 
 def _original(name: str, folder: Path) -> Path:

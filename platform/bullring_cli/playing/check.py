@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bullring_cli.errors import CommandError
 from bullring_cli.playing.bot_arguments import BotSource, read_bot_argument
-from bullring_cli.playing.bot_logs import point_at_original_files
+from bullring_cli.playing.bot_logs import point_at_original_files, with_own_file_name
 from bullring_cli.playing.conditions import MatchConditions
 from bullring_cli.playing.play import EXIT_INTERRUPTED
 from bullring_cli.playing.runnable_bots import prepare_bots
@@ -40,7 +40,7 @@ def check(argument: str, conditions: MatchConditions) -> int:
     if not conditions.sandbox:
         print(_NO_SANDBOX)
     if outcome.problem:
-        print(printable(f"{argument} fails. {outcome.problem}"))
+        print(printable(f"{argument} fails. {with_own_file_name(outcome.problem, argument)}"))
         return 1
     print(printable(f"{argument} passes."))
     return 0

@@ -7,6 +7,7 @@ from typing import Any
 
 from bullring.replay import FaultKind
 from bullring_cli.errors import CommandError
+from bullring_cli.playing.bot_logs import with_own_file_name
 from bullring_cli.plurals import format_count
 from bullring_cli.tables import print_table
 from bullring_referee.averages import RatioEstimate, wilson_interval
@@ -84,7 +85,7 @@ class SeriesResults:
             "slowest_decision_seconds": self._slowest_seconds[index],
             "bank_used": self._bank_used[index],
             "faults": dict(seat.faults),
-            "problem": self._problems[index] or None,
+            "problem": with_own_file_name(self._problems[index], self._bots[index]) or None,
         }
 
 
@@ -92,7 +93,9 @@ def require_all_started(outcome: MatchOutcome, line_up: Sequence[str]) -> None:
     """Refuse to go on if a bot did not start: its results would be those of the referee's moves."""
     for fault in outcome.games[0].faults:
         if fault.kind is FaultKind.START_FAILED:
-            raise CommandError(f"{line_up[fault.seat]}: {outcome.seats[fault.seat].problem}")
+            argument = line_up[fault.seat]
+            problem = with_own_file_name(outcome.seats[fault.seat].problem, argument)
+            raise CommandError(f"{argument}: {problem}")
 
 
 def print_results(results: Json) -> None:

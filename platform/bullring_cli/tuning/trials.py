@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
+from bullring_cli.playing.bot_logs import with_own_file_name
 from bullring_cli.playing.conditions import MatchConditions
 from bullring_cli.playing.pool import MatchPool, PlannedMatch
 from bullring_cli.playing.progress import ProgressDisplay
@@ -92,4 +93,4 @@ class PlayedTrials:
         for index, seat in enumerate(outcome.seats):
             if seat.problem and not self._problems[index]:
                 cause = f"With {as_overrides(values)}: " if index == 0 and values else ""
-                self._problems[index] = cause + seat.problem
+                self._problems[index] = cause + with_own_file_name(seat.problem, self._names[index])
