@@ -1,4 +1,4 @@
-"""What is done to a bot's folder around its build, so that code as people write it works."""
+"""What is done to a bot's folder after its build, so that code as people write it works."""
 
 import json
 import re
@@ -6,22 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from bullring_referee.bundles import Bundle
-from bullring_referee.bundles.java_source import as_utf8
 from bullring_referee.sandbox import Runtime
 
-_OTHER_ENCODING = re.compile(r"encoding[\s=]++(?![\"']?utf-?8)", re.IGNORECASE)
 _RUNTIME_PACKAGES = ("bullring", "@grpc/grpc-js", "@grpc/proto-loader")
 _SCRIPT_SUFFIXES = (".js", ".mjs", ".cjs", ".ts", ".mts")
-
-
-def recode_java(bundle: Bundle, folder: Path) -> None:
-    """Put Java sources in UTF-8, unless the build names another encoding, or a script might."""
-    build = bundle.manifest.build or ""
-    if "javac " not in build or _OTHER_ENCODING.search(build):
-        return
-    for path, content in bundle.files.items():
-        if path.endswith(".java") and (recoded := as_utf8(content)) != content:
-            (folder / path).write_bytes(recoded)
 
 
 def offer_packages_to_es_modules(bundle: Bundle, runtime: Runtime, folder: Path) -> None:

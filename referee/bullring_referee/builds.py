@@ -105,7 +105,6 @@ class Builder:
             bundle.extract(entry / "bot")
             return Build(None, "")
         bundle.extract(source := entry / "source")
-        build_steps.recode_java(bundle, source)
         program = Program(source, _shell(command), runtime, BUILD_MEMORY_BYTES)
         build = self._launcher.build(program, entry / "bot", BUILD_SECONDS)
         if not build.problem:  # or else a hint is worked out from the source

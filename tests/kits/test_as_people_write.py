@@ -48,11 +48,16 @@ def test_a_starters_strategy_plays_as_a_lone_file(kits, language):
 
 
 @only("java")
-def test_a_lone_java_file_plays_with_any_package_class_and_code_page(kits, language):
+def test_a_lone_java_file_plays_with_any_package_and_class(kits, language):
     code = "package de.uni; // größte\n" + starter("java")[0].replace("MyBot", "Clever")
-    assert_plays(
-        kits, "Clever (1).java", code.replace("hand =", "größe = null, hand =").encode("cp1252")
-    )
+    assert_plays(kits, "Clever (1).java", code.replace("hand =", "größe = null, hand =").encode())
+
+
+@only("java")
+@pytest.mark.parametrize("line", ["// größte", "class Größe {}"])
+def test_java_in_a_windows_code_page_is_told_to_use_utf_8(kits, language, line):
+    code = f"{starter('java')[0]}\n{line}".encode("cp1252")
+    assert "MyBot.java is not in UTF-8" in play(kits, "MyBot.java", code).seats[0].problem
 
 
 @only("java")

@@ -125,4 +125,4 @@ def test_code_that_uses_no_kit_is_taken_to_read_lines():
     ],
 )  # fmt: skip
 def test_the_names_in_a_java_file(source, names):
-    assert java_names(source.encode("cp1252")) == names
+    assert java_names(source.encode()) == names

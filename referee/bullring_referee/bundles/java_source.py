@@ -27,7 +27,7 @@ def java_names(source: bytes) -> JavaNames:
     package = outer_class = public_class = main_class = ""
     depth = 0
     is_public = False
-    for token in _TOKEN.finditer(as_utf8(source[:_MOST_BYTES]).decode()):
+    for token in _TOKEN.finditer(source[:_MOST_BYTES].decode(errors="replace")):
         if token["brace"]:
             depth += 1 if token["brace"] == "{" else -1
         elif token["main"]:
@@ -41,16 +41,3 @@ def java_names(source: bytes) -> JavaNames:
             if is_public:
                 public_class = public_class or outer_class
     return JavaNames(public_class or main_class, main_class and package + main_class)
-
-
-def as_utf8(source: bytes) -> bytes:
-    """Editors on Windows save Java in the machine's code page, and `javac` stops at that.
-
-    Read as the Western one, the letters of most others are letters still, which is all that a
-    comment or a name needs.
-    """
-    try:
-        source.decode()
-    except UnicodeDecodeError:
-        return source.decode("cp1252", errors="replace").encode()
-    return source

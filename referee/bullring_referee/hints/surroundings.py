@@ -22,6 +22,11 @@ def _read_only_folder(failure: Failure) -> str | None:
 def _text_from_windows(failure: Failure) -> str | None:
     if failure.says(r"SyntaxError: .*('utf-8' codec|Non-UTF-8)"):
         return "That source file is in another encoding. Save it as UTF-8."
+    if found := re.search(r"(\S{1,240}\.java):\d+: error: unmappable character", failure.log):
+        return (
+            f"{found[1]} is not in UTF-8, but probably in a Windows code page. Save it as UTF-8, "
+            "or name its encoding in the build, as in javac -encoding cp1252."
+        )
     if failure.says("UnicodeDecodeError: 'utf-8' codec"):
         return (
             "On a site, text is read as UTF-8, and not in a Windows code page. Save that file as "
