@@ -1,4 +1,4 @@
-"""How strong the house bots up to matador are: games to 66 through the referee, with the default limits.
+"""How strong the house bots up to matador are, in games to 66 with the default limits.
 
 python -m tests.benchmarks.house_bots [--games N] [--players N]... [--seed S]
 """

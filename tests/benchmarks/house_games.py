@@ -13,13 +13,13 @@ from bullring_referee.match import MatchSpec, play_match
 
 
 class Sample:
-    """So many games for each of some line-ups. `bundle_of` turns a name in them into a bot."""
+    """So many games for each of some line-ups."""
 
-    def __init__(self, arena, seed, line_ups, games, limits=None, bundle_of=house_bundle):
+    def __init__(self, arena, seed, line_ups, games, limits=None):
         self.records, self.seconds, self.decisions = [], Counter(), Counter()
         self.line_ups = np.repeat(line_ups, games, axis=0)
         for line_up in line_ups:
-            bots = [arena.runnable_bot(bundle_of(name)) for name in line_up]
+            bots = [arena.runnable_bot(house_bundle(name)) for name in line_up]
             for first in range(0, games, MAX_TABLES):
                 spec = MatchSpec(
                     rules=Rules(players=len(line_up)),

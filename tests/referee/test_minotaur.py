@@ -8,12 +8,14 @@ import pytest
 from bullring import Rules, view_of
 from bullring._moment import Moment
 from bullring.engine import Deck, Game, deal
-from bullring_referee.house.minotaur import inference
+from bullring.sim import Boards
+from bullring_referee.house.minotaur import inference, second_turn
+from bullring_referee.house.minotaur.beliefs import Beliefs
 from bullring_referee.house.minotaur.bot import Minotaur
 from bullring_referee.house.minotaur.guesses import guess_cards
-from bullring_referee.house.minotaur.model import KINDS, load_model
+from bullring_referee.house.minotaur.model import KINDS, Model, load_model
 from bullring_referee.house.minotaur.positions import SLOTS
-from bullring_referee.house.minotaur.rivals import Rivals, even_beliefs
+from bullring_referee.house.minotaur.rivals import Rivals
 from bullring_referee.house.minotaur.search import Search
 from tests.support.playouts import SEED, random_game
 
@@ -75,12 +77,12 @@ def test_it_infers_the_hands_of_good_players_better_than_an_even_guess():
     held, played = [], []
     for game, cards, beliefs in beliefs_of_seat_0(rules, lambda v: players[v.seat].choose_card(v)):
         view = view_of(game, 0)
-        even = even_beliefs(view)
+        even = Beliefs.even(view)
         for rival, hand in enumerate(game.rounds[-1].hands[1:]):
             card = cards[rival + 1]
-            played.append(beliefs.next_card[rival, card] / even.next_card[rival, card])
+            played.append(beliefs.next_card[rival, 0, card] / even.next_card[rival, 0, card])
             if view.turn >= 4:
-                held += list(beliefs.held[rival, list(hand)] / even.held[rival, list(hand)])
+                held += list(beliefs.held[rival, 0, list(hand)] / even.held[rival, 0, list(hand)])
     assert np.log(held).mean() > 0.08
     assert np.log(played).mean() > 0.15
 
@@ -92,8 +94,8 @@ def test_it_tells_the_kinds_apart_and_sees_what_a_rival_cannot_hold():
     for game, _, beliefs in beliefs_of_seat_0(rules, lambda view: habits[view.seat](view.hand)):
         view = view_of(game, 0)
         if view.round == 2 and view.turn == 5:
-            company = dict(zip(KINDS, beliefs.company, strict=True))
-            higher_cards = beliefs.held[0, view.history[-1].cards[1] + 8 :].sum()
+            company = dict(zip(KINDS, beliefs.kinds.mean(axis=1), strict=True))
+            higher_cards = beliefs.held[0, 0, view.history[-1].cards[1] + 8 :].sum()
     assert company["highest"] == pytest.approx(1 / 3, abs=0.05)
     assert company["lowest"] == pytest.approx(1 / 3, abs=0.05)
     assert company["random"] + company["loose"] == pytest.approx(1 / 3, abs=0.05)
@@ -109,9 +111,9 @@ def test_beliefs_stay_sound_when_rivals_change_their_ways(players, deck):
     rules, rng = Rules(players=players, deck=deck, rounds=3), np.random.default_rng(0)
     for game, _, beliefs in beliefs_of_seat_0(rules, choose):
         view = view_of(game, 0)
-        assert beliefs.held.sum(axis=1) == pytest.approx(len(view.hand), rel=1e-3)
-        assert beliefs.next_card.sum(axis=1) == pytest.approx(1, rel=1e-3)
-        for cards in guess_cards(beliefs.next_card, 20, rng).T:
+        assert beliefs.held.sum(axis=2) == pytest.approx(len(view.hand), rel=1e-3)
+        assert beliefs.next_card.sum(axis=2) == pytest.approx(1, rel=1e-3)
+        for cards in guess_cards(beliefs.next_card[:, 0], 20, rng).T:
             assert len({*cards} & {*view.unseen}) == players - 1
 
 
@@ -130,27 +132,57 @@ def test_a_fresh_bot_catches_up_with_a_round():
         assert np.array_equal(fresh.beliefs(view).next_card, beliefs.next_card)
 
 
-def test_its_work_grows_with_the_limit_up_to_200_ms_and_ignores_small_delays(monkeypatch):
-    deals = []
-    look_ahead = Search.look_ahead
+def test_a_second_turn_corrects_the_network_towards_what_really_follows():
+    # In a duel with every card in play, the rival's two cards are known, and then its last.
+    rules, rng = Rules(players=2, deck=Deck.TACTICS, rounds=6), np.random.default_rng(0)
+    errors, corrected = [], []
+    for game, _, beliefs in beliefs_of_seat_0(rules, lambda view: view.hand[view.turn % 2 - 1]):
+        view = view_of(game, 0)
+        if view.turn == 8:
+            rival_plays = np.zeros_like(beliefs.next_card)
+            rival_plays[0, 0, view.unseen[0]] = 1
+            search = Search(load_model(), view, dataclasses.replace(beliefs, next_card=rival_plays))
+            outlook = search.look_ahead(view.hand[:1], 1, rng)
+            boards = Boards.of([view.rows])
+            boards.play([[view.hand[0]], [view.unseen[0]]])
+            own, theirs = boards.play([[view.hand[1]], [view.unseen[1]]])[:, 0]
+            errors.append((outlook.own_later - outlook.rivals_later).item() - (own - theirs))
+            corrected.append(errors[-1] + search.second_turn(view.hand[:1], 3, rng).item())
+    assert np.abs(errors).max() > 0.1
+    assert corrected == pytest.approx(second_turn.PRICE_SHARE * np.array(errors), abs=0.01)
 
-    def counted(self, options, count, rng):
-        deals.append(count)
-        return look_ahead(self, options, count, rng)
+
+@pytest.mark.parametrize("deck", Deck)
+@pytest.mark.parametrize("players", [2, 10])
+def test_a_second_turn_is_sound_at_any_table(players, deck):
+    rules, rng = Rules(players=players, deck=deck, rounds=1), np.random.default_rng(0)
+    for game, _, beliefs in beliefs_of_seat_0(rules, lambda view: view.hand[-1]):
+        view = view_of(game, 0)
+        if len(view.hand) > 1:
+            found = Search(load_model(), view, beliefs).second_turn(view.hand[:2], 3, rng)
+            assert np.abs(found).max() < 15
+
+
+def test_its_work_grows_with_the_limit_up_to_200_ms_and_ignores_small_delays(monkeypatch):
+    shown = []
+    price_cards = Model.price_cards
+
+    def counted(self, positions):
+        shown.append(positions.hand.size)
+        return price_cards(self, positions)
 
     def work(limit, late=0.0):
-        deals.clear()
-        for game, cards in turns(Rules(rounds=1), lambda view: view.hand[0]):
+        shown.clear()
+        for game, _ in itertools.islice(turns(Rules(), lambda view: view.hand[0]), 0, 9, 2):
             bot = minotaur(game.rules, 0, 0.85 * limit)
             bot._moment = Moment((0,), lambda: late, 0.85 * limit)
-            if cards:
-                assert bot.choose_card(view_of(game, 0)) in game.rounds[-1].hands[0]
-        return sum(deals)
+            assert bot.choose_card(view_of(game, 0)) in game.rounds[-1].hands[0]
+        return sum(shown)
 
-    monkeypatch.setattr(Search, "look_ahead", counted)
-    assert 0 == work(0.001) < work(0.01) < work(0.02) < work(0.2) == work(1)
+    monkeypatch.setattr(Model, "price_cards", counted)
+    assert work(0.001) < work(0.01) < work(0.02) < work(0.05) < work(0.2) == work(1)
     assert work(0.02, late=0.007) == work(0.02)
-    assert work(0.02, late=0.02) == 0
+    assert work(0.02, late=0.02) == work(0.001)
 
 
 @pytest.mark.parametrize(

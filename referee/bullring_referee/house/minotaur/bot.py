@@ -1,16 +1,24 @@
-"""The boss: it infers the hidden hands, and looks a turn ahead with a self-taught network."""
+"""The boss: it infers the hidden hands, and looks ahead with a self-taught network."""
 
 import numpy as np
 
 from bullring import Bot, View
 
-from .choices import best_card, best_row
+from .beliefs import Beliefs
+from .choices import CardChoice, Work, best_row
 from .model import load_model
-from .rivals import Rivals, even_beliefs
+from .rivals import Rivals
 from .search import Search
 
-WORK = {0.004: 0, 0.008: 1_000, 0.016: 3_000, 0.04: 9_000, 0.08: 21_000, 0.16: 45_000}
-"""With at least these seconds for a decision, the search shows the network this many cards.
+WORK = {
+    0.004: Work(cards=0, positions=0),
+    0.008: Work(cards=600, positions=0),
+    0.016: Work(cards=2500, positions=0),
+    0.04: Work(cards=4000, positions=30),
+    0.08: Work(cards=6000, positions=84),
+    0.16: Work(cards=8000, positions=192),
+}
+"""The search's work, by the seconds that a decision must have for it.
 
 Each step is a little below what a limit of 5, 10, 20, 50, 100 or 200 ms leaves to a bot.
 """
@@ -31,7 +39,9 @@ class Minotaur(Bot):
             return view.hand[0]
         work = self.work()
         rng = np.random.default_rng(self.rng.getrandbits(128))
-        return best_card(view, self.search(view, work), work or 0, rng, self.time_left)
+        return CardChoice(view, self.search(view, work), rng).best(
+            work or Work(0, 0), self.time_left
+        )
 
     def choose_row(self, view: View) -> int:
         return best_row(view, self.search(view, self.work()))
@@ -40,14 +50,14 @@ class Minotaur(Bot):
         if self.work() is not None:
             self.rivals.study(view)
 
-    def work(self) -> int | None:
+    def work(self) -> Work | None:
         """Return how much to search, or None if there is not even time to think of the rivals."""
         # A small delay is made up at later tables, so it need not change any move.
         seconds = min(self.seconds, 2 * self.time_left())
         return max((work for needed, work in WORK.items() if needed <= seconds), default=None)
 
-    def search(self, view: View, work: int | None) -> Search:
+    def search(self, view: View, work: Work | None) -> Search:
         if work is None:
-            return Search(load_model(), view, even_beliefs(view))
+            return Search(load_model(), view, Beliefs.even(view))
         self.rivals.watch(view)
         return Search(load_model(), view, self.rivals.beliefs(view))

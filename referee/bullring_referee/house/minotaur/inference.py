@@ -44,7 +44,8 @@ def after_playing(
 
 def next_card(shares: Floats, appeal: Floats, hand_size: int) -> Floats:
     """Return the chance of each card's being played next, from `shares[kind, seat, slot]`."""
-    behind = appeal - appeal.max(axis=1, keepdims=True)
+    keenest = appeal.max(axis=1, keepdims=True, where=shares.any(axis=1), initial=-np.inf)
+    behind = appeal - keenest
     progress = np.exp(np.clip(behind[:, None] + _LOG_TIMES[:, None], -_LONGEST, log(_LONGEST)))
     running = np.exp(-progress)
     rest_are_running = (shares @ running.transpose(0, 2, 1)) ** (hand_size - 1)

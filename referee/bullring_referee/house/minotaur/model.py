@@ -25,6 +25,7 @@ KINDS = {
     "safe high": 0.05,
 }
 """The kinds of player that the model knows, and how likely a stranger is to be of each."""
+STRANGER = np.array(list(KINDS.values()), np.float32)
 
 
 class Prices(NamedTuple):

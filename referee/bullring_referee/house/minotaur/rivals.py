@@ -1,7 +1,5 @@
 """What one seat believes about the others in one game: their kinds, and their hands."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from bullring import Rules, View
@@ -9,43 +7,23 @@ from bullring.engine import HAND_SIZE
 from bullring.sim import Boards
 
 from . import inference
-from .model import KINDS, Model
+from .beliefs import Beliefs
+from .model import KINDS, STRANGER, Model
 from .positions import SLOTS, Floats
-
-_STRANGER = np.array(list(KINDS.values()), np.float32)
-
-
-class Beliefs(NamedTuple):
-    unseen: Floats
-    """`[slot]`: 1 for a card that this seat has not seen, and otherwise 0."""
-    held: Floats
-    """`[rival, slot]`: the chance that a rival holds a card."""
-    next_card: Floats
-    """`[rival, slot]`: the chance that it plays the card in this turn."""
-    company: Floats
-    """`[kind]`: the share of the rivals that are of each kind."""
-
-
-def even_beliefs(view: View) -> Beliefs:
-    """Return beliefs that take no time: every unseen card is as likely as another."""
-    unseen = np.zeros(SLOTS, np.float32)
-    unseen[[*view.unseen, *view.revealed[: view.seat], *view.revealed[view.seat + 1 :]]] = 1
-    shares = np.tile(inference.normalised(unseen), (view.rules.players - 1, 1))
-    return Beliefs(unseen, shares * (HAND_SIZE - view.turn), shares, _STRANGER)
 
 
 class Rivals:
     def __init__(self, model: Model, rules: Rules, seat: int) -> None:
         self._model, self._rules = model, rules
-        self.seats = [other for other in range(rules.players) if other != seat]
-        self._evidence = np.tile(np.log(_STRANGER)[:, None], len(self.seats))
+        self._seats = [other for other in range(rules.players) if other != seat]
+        self._evidence = np.tile(np.log(STRANGER)[:, None], len(self._seats))
         """`[kind, rival]`: the logarithm of how well a kind explains the finished rounds."""
         self._round: int | None = None
 
     def study(self, view: View) -> None:
         """Learn from a finished round, which shows what each hand held at every choice."""
         self.watch(view)
-        played = np.array([turn.cards for turn in view.history])[:, self.seats]
+        played = np.array([turn.cards for turn in view.history])[:, self._seats]
         for turn, appeal in enumerate(self._appeals):
             in_hand = appeal[:, played[turn:]]
             speeds = np.exp(in_hand - in_hand.max(axis=1, keepdims=True))
@@ -71,13 +49,16 @@ class Rivals:
         kinds = inference.normalised(np.exp(evidence - evidence.max(axis=0)).T).T[:, :, None]
         shares = (kinds * self._shares).sum(axis=0)
         held = inference.holdings(shares, unseen, size)
-        next_card = held
+        next_card, appeal = held, np.zeros((len(KINDS), SLOTS), np.float32)
         if size > 1:
             # What the other hands rule in or out holds whatever a rival's kind is.
             by_kind = inference.normalised(self._shares * (held / (shares + (1 - self._unplayed))))
-            appeal = np.where(unseen > 0, self._appeal(view), -np.inf)
+            appeal = self._appeal(view)
             next_card = (kinds * inference.next_card(by_kind, appeal, size)).sum(axis=0)
-        return Beliefs(unseen, held, next_card, kinds.mean(axis=(1, 2)))
+        appeal = kinds[:, :, 0].T @ appeal
+        return Beliefs(
+            unseen[None], held[:, None], next_card[:, None], appeal[:, None], kinds[:, :, 0]
+        )
 
     def _start_round(self, view: View) -> None:
         self._round, self._turns_watched = view.round, 0
@@ -90,7 +71,7 @@ class Rivals:
         self._appeals: list[Floats] = []
 
     def _take_in(self, view: View, cards: tuple[int, ...]) -> None:
-        played = np.tile(np.array(cards, np.uint8)[self.seats], (len(KINDS), 1))
+        played = np.tile(np.array(cards, np.uint8)[self._seats], (len(KINDS), 1))
         appeal = self._appeal(view)[:, None]
         size = HAND_SIZE - self._turns_watched
         shares, likelihood = inference.after_playing(self._shares, appeal, played, size)

@@ -8,10 +8,12 @@ import numpy as np
 from bullring import View
 from bullring.sim import Boards
 
+from .beliefs import Beliefs
 from .guesses import guess_cards
 from .model import Model, Prices
-from .positions import Bytes, Floats, Positions, without
-from .rivals import Beliefs, Rivals
+from .positions import Bytes, Floats, without
+from .rivals import Rivals
+from .second_turn import corrections
 
 
 class Outlook(NamedTuple):
@@ -52,8 +54,7 @@ class Search:
 
     def first_impression(self) -> Prices:
         """Return the network's own prices for the hand, as `[card]`."""
-        unseen, held = self._beliefs.unseen[None], self._beliefs.held.sum(axis=0)[None]
-        prices = self._model.price_cards(self._positions(self._boards, self._hand, unseen, held))
+        prices = self._model.price_cards(self._beliefs.positions(self._boards, self._hand))
         return Prices(prices.cost[:, 0], prices.own_heads[:, 0])
 
     def look_ahead(self, options: Sequence[int], deals: int, rng: np.random.Generator) -> Outlook:
@@ -61,20 +62,24 @@ class Search:
         if view.revealed:
             theirs = np.delete(np.array(view.revealed, np.uint8), view.seat)[:, None]
         else:
-            theirs = guess_cards(self._beliefs.next_card, deals, rng)
+            theirs = guess_cards(self._beliefs.next_card[:, 0], deals, rng)
         cards, boards, taken = self._play(options, theirs)
         hand = self._hand.repeat(cards.shape[1], axis=1)
         if not view.revealed:
             hand = without(hand, cards[view.seat])
-        later = self._model.price_hands(self._after(boards, hand, theirs))
+        later = self._model.price_hands(self._beliefs.positions_after(boards, hand, theirs))
         shape = view.rules.players, len(options), -1
         own_later, cost = later.own_heads.reshape(shape[1:]), later.cost.reshape(shape[1:])
         return Outlook(cards.reshape(shape), taken.reshape(shape), own_later, own_later - cost)
 
     def heads_now(self, cards: Sequence[int], deals: int, rng: np.random.Generator) -> Floats:
         """Return only an outlook's `taken`. Without the network, deals cost far less."""
-        _, _, taken = self._play(cards, guess_cards(self._beliefs.next_card, deals, rng))
+        _, _, taken = self._play(cards, guess_cards(self._beliefs.next_card[:, 0], deals, rng))
         return taken.reshape(-1, len(cards), deals)
+
+    def second_turn(self, cards: Sequence[int], deals: int, rng: np.random.Generator) -> Floats:
+        """Return what a second turn of looking ahead adds to each card's cost."""
+        return corrections(self._model, self._view, self._beliefs, cards, deals, rng)
 
     def _play(self, options: Sequence[int], theirs: Bytes) -> tuple[Bytes, Boards, Floats]:
         view = self._view
@@ -85,18 +90,3 @@ class Search:
         boards = self._boards.tile(len(moves))
         taken = boards.play(cards, moves if view.revealed else None)
         return cards, boards, taken.astype(np.float32)
-
-    def _after(self, boards: Boards, hand: Bytes, theirs: Bytes) -> Positions:
-        """Return the positions after the rivals have played `theirs[rival, deal]`."""
-        beliefs, deals = self._beliefs, theirs.shape[1]
-        unseen = np.tile(beliefs.unseen, (deals, 1))
-        unseen[np.arange(deals), theirs] = 0
-        held, played = beliefs.held.sum(axis=0), beliefs.next_card.sum(axis=0)
-        # This is the chance that a card is held, given that it was not played.
-        kept = unseen * (np.maximum(held - played, 0.001) / np.maximum(1 - played, 0.001))
-        kept *= len(hand) * len(theirs) / (kept.sum(axis=1, keepdims=True) + 1e-9)
-        return self._positions(boards, hand, unseen, kept)
-
-    def _positions(self, boards: Boards, hand: Bytes, unseen: Floats, held: Floats) -> Positions:
-        company = self._beliefs.company[:, None].repeat(len(unseen), axis=1)
-        return Positions.of(self._view.rules.players, boards, hand, unseen, held, company)
