@@ -7,9 +7,8 @@ from functools import cache
 import numpy as np
 
 from bullring import view_of
-from bullring._moment import Moment
+from bullring._moment import USABLE_SHARE, Moment
 from bullring._server.loading import overrides, prepare_bot
-from bullring._server.seat import _USABLE
 from bullring.engine import Deal, Game, cheapest_row, deal
 from bullring.sim import Boards, sample_hands
 from bullring_referee import house
@@ -21,7 +20,7 @@ BOTS = (*(f"house:{name}" for name in house.NAMES), *STRATEGIES)
 SEARCHERS = "house:montecarlo", "house:matador", "house:minotaur"
 """These take milliseconds to decide, and the others microseconds."""
 
-_SECONDS_A_DECISION = Limits().decision_seconds * _USABLE
+_SECONDS_A_DECISION = Limits().decision_seconds * USABLE_SHARE
 
 
 class Table:
