@@ -32,6 +32,8 @@ NAMES = (
     "tuning",
     "rankings",
     "house_bots",
+    "minotaur",
+    "minotaur_time",
     "analysis",
 )
 

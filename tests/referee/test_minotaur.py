@@ -96,7 +96,7 @@ def test_it_tells_the_kinds_apart_and_sees_what_a_rival_cannot_hold():
         if view.round == 2 and view.turn == 5:
             company = dict(zip(KINDS, beliefs.kinds.mean(axis=1), strict=True))
             higher_cards = beliefs.held[0, 0, view.history[-1].cards[1] + 8 :].sum()
-    assert company["highest"] == pytest.approx(1 / 3, abs=0.05)
+    assert company["highest"] + company["safe high"] == pytest.approx(1 / 3, abs=0.05)
     assert company["lowest"] == pytest.approx(1 / 3, abs=0.05)
     assert company["random"] + company["loose"] == pytest.approx(1 / 3, abs=0.05)
     assert higher_cards < 0.2
