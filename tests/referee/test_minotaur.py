@@ -89,16 +89,16 @@ def test_it_infers_the_hands_of_good_players_better_than_an_even_guess():
 
 def test_it_tells_the_kinds_apart_and_sees_what_a_rival_cannot_hold():
     rng = random.Random(0)
-    habits = [min, max, min, rng.choice]
-    rules = Rules(rounds=3)
+    habits = [min, max, min, *[rng.choice] * 3]
+    rules = Rules(players=6, rounds=3)
     for game, _, beliefs in beliefs_of_seat_0(rules, lambda view: habits[view.seat](view.hand)):
         view = view_of(game, 0)
         if view.round == 2 and view.turn == 5:
-            company = dict(zip(KINDS, beliefs.kinds.mean(axis=1), strict=True))
+            chances = dict(zip(KINDS, beliefs.kinds, strict=True))
             higher_cards = beliefs.held[0, 0, view.history[-1].cards[1] + 8 :].sum()
-    assert company["highest"] + company["safe high"] == pytest.approx(1 / 3, abs=0.05)
-    assert company["lowest"] == pytest.approx(1 / 3, abs=0.05)
-    assert company["random"] + company["loose"] == pytest.approx(1 / 3, abs=0.05)
+    assert chances["highest"][0] > 0.5
+    assert chances["lowest"][1] > 0.9
+    assert (chances["random"] + chances["loose"])[2:].mean() > 0.7
     assert higher_cards < 0.2
 
 
