@@ -22,7 +22,7 @@ from tests.benchmarks.analysis_tables import BOTS, SEARCHERS, Table, heads_after
 GAMES = 10_000
 SEARCHERS_WEIGHT = 0.05
 """A bot that searches is seated this often, beside any other."""
-ROUNDS_ANALYSED = 240
+ROUNDS_ANALYSED = 300
 """This many of each bot's rounds are analysed."""
 SEARCHERS_ROUNDS_ANALYSED = 80
 """Their losses vary less."""
