@@ -6,7 +6,7 @@ Only the middle step needs a thread, so the number of slow clients does not matt
 import asyncio
 import logging
 from concurrent.futures import Executor
-from typing import IO
+from typing import IO, Any
 
 from django.conf import settings
 from django.core.handlers.asgi import ASGIRequest
@@ -115,7 +115,13 @@ class Front:
             return Answer.refusal(413, "The request is larger than any that this site takes.")
         receiving = asyncio.create_task(bodies.receive_body(receive, file, size))
         try:
-            return await asking or await receiving
+            both: list[asyncio.Future[Any]] = [asking, receiving]
+            await asyncio.wait(both, return_when=asyncio.FIRST_COMPLETED)
+            if asking.done():
+                return asking.result() or await receiving
+            body = receiving.result()
+            with backlog.holding(scope["path"], body.arrived_at):
+                return await asking or body
         finally:
             receiving.cancel()
 

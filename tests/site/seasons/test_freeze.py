@@ -11,6 +11,8 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from bullring.engine import Rules
+from bullring_site.common import backlog
+from bullring_site.common.backlog import holding
 from bullring_site.common.receiving import ARRIVED_AT
 from bullring_site.entering import comparisons
 from bullring_site.entering.uploads import upload
@@ -23,7 +25,7 @@ from bullring_site.scheduler import batches
 from bullring_site.scheduler.planning import queue_ladder_matches
 from bullring_site.seasons import finals, lifecycle
 from bullring_site.server.answers import Answer
-from bullring_site.server.front import Front
+from bullring_site.server.front import SMALL_BYTES, Front
 from bullring_site.server.handler import Handler
 from tests.site.steps import CLUB, baseline, entrants, freeze, refusal
 from tests.site.support import Api, active, browser_of, enter, new_league, played, queue, source
@@ -70,19 +72,26 @@ def start_the_finals(season, teacher):
 
 
 @contextmanager
-def waiting_for_its_turn(path):
+def waiting_for_its_turn(path, size):
     """A request has wholly reached the web server, whose thread has not got to it yet."""
     has_arrived, may_go_on = threading.Event(), threading.Event()
 
     def answer(_handler, _request):
-        has_arrived.set()
         may_go_on.wait()
         return Answer.refusal(400, "")
 
-    scope = {"method": "POST", "path": path, "headers": []}
-    receive = mock.AsyncMock(return_value={"type": "http.request", "body": b"x"})
+    @contextmanager
+    def holding_and_saying_so(*arguments):
+        with holding(*arguments):
+            has_arrived.set()
+            yield
+
+    receive = mock.AsyncMock(return_value={"type": "http.request", "body": b"x" * size})
+    scope = {"method": "POST", "path": path, "headers": [(b"content-length", b"%d" % size)]}
     with (
         mock.patch.object(Handler, "answer", answer),
+        mock.patch.object(Handler, "answer_unread", answer),
+        mock.patch.object(backlog, "holding", holding_and_saying_so),
         mock.patch.object(outages, "start_listening"),
         mock.patch("sys.setswitchinterval"),
         ThreadPoolExecutor() as pool,
@@ -96,14 +105,17 @@ def waiting_for_its_turn(path):
             served.result()
 
 
-def test_finals_wait_for_an_upload_that_has_arrived_but_is_not_stored(season, teacher, worker):
+@pytest.mark.parametrize("size", [1, SMALL_BYTES + 1])
+def test_finals_wait_for_an_upload_that_has_arrived_but_is_not_stored(
+    season, teacher, worker, size
+):
     entrants(season, worker, "rival")
-    with waiting_for_its_turn("/api/v1/leagues/club-2/bots/mine/versions"):
-        with waiting_for_its_turn(f"/api/v1{MINE}/versions"):
+    with waiting_for_its_turn("/api/v1/leagues/club-2/bots/mine/versions", size):
+        with waiting_for_its_turn(f"/api/v1{MINE}/versions", size):
             freeze(season, teacher)
             with pytest.raises(ValidationError, match="still taking in"):
                 start_the_finals(season, teacher)
-        with waiting_for_its_turn(f"/api/v1{MINE}/versions"):  # This one is late.
+        with waiting_for_its_turn(f"/api/v1{MINE}/versions", size):  # This one is late.
             assert start_the_finals(season, teacher)
 
 
