@@ -50,8 +50,6 @@ def stats(
     as_json: Json = False,
 ) -> None:
     """Show where each seat's heads went, and its costliest decisions."""
-    from bullring_cli.numpy_threads import keep_numpy_to_one_thread
-
     keep_numpy_to_one_thread()
     from bullring_cli import stats
 

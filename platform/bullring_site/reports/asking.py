@@ -43,8 +43,9 @@ def reports_wanted(entry: Entry) -> dict[Entry, list[int]]:
     if not own_seats:
         return {}
     wanted = {}
-    new_seats = set(own_seats) - _studied_seats(entry)
-    if len(new_seats) >= _NEW_SHARE * len(own_seats):
+    studied = _studied_seats(entry)
+    # After pruning, the old report may have far more matches than a new one would.
+    if len(set(own_seats) - studied) >= _NEW_SHARE * max(len(own_seats), len(studied)):
         wanted[entry] = own_seats
     for rating in ratings_above(entry)[:RIVALS]:
         seats = seats_to_study(rating.entry)

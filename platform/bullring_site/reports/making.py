@@ -8,9 +8,10 @@ import io
 import logging
 from collections.abc import Callable
 from dataclasses import asdict
+from datetime import timedelta
 
-from django.db import Error as DatabaseError
-from django.db import transaction
+from django.db import InterfaceError, OperationalError, transaction
+from django.utils import timezone
 
 from bullring.replay import ReplayReader
 from bullring_site.analysis.head_counts import HeadCounts, count_heads
@@ -24,6 +25,8 @@ ROUNDS_COUNTED = 1800
 ROUNDS_ANALYSED = 60
 """A report's matches have equal shares of this, and of `ROUNDS_COUNTED`."""
 _ROUNDS_COUNTED_IN_A_STEP = 300
+PATIENCE = timedelta(hours=1)
+"""A report waits this long for a replay that the storage cannot give, and then does without."""
 
 logger = logging.getLogger(__name__)
 
@@ -58,9 +61,11 @@ def _work_on(finding: Finding, step: Callable[[Finding, ReplayReader], None]) ->
         return
     try:
         step(finding, ReplayReader(io.BytesIO(read_file(match.replay))))
-    except (DatabaseError, StorageError):
+    except (OperationalError, InterfaceError):
         raise  # An outage passes, and the scheduler tries again.
-    except Exception:
+    except Exception as error:
+        if isinstance(error, StorageError) and timezone.now() < finding.report.asked_at + PATIENCE:
+            raise
         logger.exception("Report %d leaves out match %d.", finding.report_id, match.pk)
         _leave_out(finding)
 
@@ -95,5 +100,9 @@ def _analyse_next_round(finding: Finding, replay: ReplayReader) -> None:
 
 @transaction.atomic
 def _finish(report: Report) -> None:
+    """Put the report in the place of the entry's old one, unless no replay could be read."""
+    if not report.findings.exists():
+        Report.objects.filter(pk=report.pk).delete()
+        return
     Report.objects.filter(entry=report.entry_id, pk__lt=report.pk).delete()
     Report.objects.filter(pk=report.pk).update(stage=Report.Stage.READY)

@@ -18,7 +18,7 @@ from bullring_site.leagues.models import League
 from bullring_site.matches.models import Match
 from bullring_site.ratings.fitting import refit
 from bullring_site.ratings.models import Rating
-from bullring_site.reports import making, sources
+from bullring_site.reports import making, reading, sources
 from bullring_site.reports.asking import ask_for_report
 from bullring_site.reports.models import Finding, Report
 from bullring_site.reports.reading import summaries_above, summary_of
@@ -277,6 +277,43 @@ def test_an_outage_is_waited_out_but_a_lost_replay_is_left_out(season, entry, mo
     default_storage.delete(season.matches.earliest("pk").replay.name)
     make_all()
     assert summary_of(entry).matches == 1
+
+
+def test_replays_that_stay_out_of_reach_cost_neither_the_queue_nor_the_old_report(
+    season, entry, worker, monkeypatch
+):
+    def unreachable(_file):
+        raise StorageError
+
+    old = made(entry).report
+    played(season, worker, "mine")
+    ask_for_report(entry)
+    Report.objects.update(asked_at=F("asked_at") - making.PATIENCE)
+    monkeypatch.setattr(making, "read_file", unreachable)
+    make_all()
+    assert list(entry.reports.all()) == [old]
+    assert summary_of(entry).matches == 2
+
+
+def test_one_new_match_does_not_replace_a_report_on_many_pruned_ones(season, entry, worker):
+    for _ in range(4):
+        played(season, worker, "mine")
+    Rating.objects.all().delete()
+    assert made(entry).matches == 6
+    season.matches.update(replay="")
+    played(season, worker, "mine")
+    assert made(entry).matches == 6
+
+
+def test_a_report_that_ends_while_its_page_is_drawn_is_not_missed(entry, owner, monkeypatch):
+    def overtaken(entry):
+        summary = summary_of(entry)
+        make_all()
+        return summary
+
+    ask_for_report(entry)
+    monkeypatch.setattr(reading, "summary_of", overtaken)
+    assert "data-live" in browser_of(owner).get(REPORT).text
 
 
 def test_it_is_exported_and_erased_with_its_owners_account(entry, owner, outsider):

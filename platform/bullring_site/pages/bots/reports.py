@@ -38,8 +38,9 @@ def report(request: HttpRequest, slug: str, name: str, number: int) -> HttpRespo
 
 
 def _findings(entry: Entry) -> dict[str, object]:
-    summary = reading.summary_of(entry)
+    # In this order, or a report that ends in between would leave the page unfinished and at rest.
     progress = reading.progress_of(entry)
+    summary = reading.summary_of(entry)
     is_queued = progress is not None and progress.is_own
     may_ask = not is_queued and bool(asking.reports_wanted(entry))
     if not is_queued and not summary:
