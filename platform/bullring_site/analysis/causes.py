@@ -12,23 +12,27 @@ Json = dict[str, Any]
 
 PLAYED, BEST = 0, 1
 """These are the places of the two options in the trial that compares them."""
-_LEAST_OFFSET = 1
+_LEAST_REMAINDER = 0.5
+"""If the parts that the cause leaves out come to this many heads, all the parts are given."""
 
 
 def main_cause(view: View, trial: Trial) -> Json:
-    """Name the largest part of the gap: this turn's heads, later turns', or the rivals'."""
-    now, later, rival = (
-        heads[PLAYED].mean() - heads[BEST].mean() for heads in (trial.now, trial.later, trial.rival)
-    )
-    if -rival > max(now, later):
-        return _compared("rivals", trial.rival)
-    if later > now:
-        cause = _compared("board" if view.revealed else "kept", trial.later)
+    """Name the main part of the gap: this turn's heads, later turns', or the rivals'."""
+    now, later, spared = parts = [
+        float(heads[PLAYED].mean() - heads[BEST].mean())
+        for heads in (trial.now, trial.later, -trial.rival)
+    ]
+    # A danger on the table teaches more than the network's estimates, so it counts double.
+    if 2 * now > max(later, spared):
+        named, cause = now, _cause_in_this_turn(view, trial)
+    elif later >= spared:
+        named, cause = later, _compared("board" if view.revealed else "kept", trial.later)
     else:
-        cause = _cause_in_this_turn(view, trial)
-    # Without this, a row of 14 heads would not seem to agree with a gap of 3.
-    offset = -float(min(now, later))
-    return {**cause, "offset": round(offset, 1)} if offset >= _LEAST_OFFSET else cause
+        named, cause = spared, _compared("rivals", trial.rival)
+    if sum(map(abs, parts)) - abs(named) < _LEAST_REMAINDER:
+        return cause
+    # Without these, a row of 14 heads would not seem to agree with a gap of 3.
+    return {**cause, "now": round(now, 1), "later": round(later, 1), "spared": round(spared, 1)}
 
 
 def _cause_in_this_turn(view: View, trial: Trial) -> Json:

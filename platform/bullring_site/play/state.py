@@ -38,7 +38,7 @@ def _labels() -> dict[str, str]:
         "takeRow": _("Take row %(row)s. Heads: %(heads)s"),
         "busy": _("The site is busy, retrying…"),
         "unanswered": _("The site has not answered yet. Still sending your move…"),
-        "overtaken": _("That move had already been made in another window."),
+        "overtaken": _("That move had already been made, earlier or in another window."),
         "newRound": _("A new round has been dealt."),
-        "failed": _("The move did not get through. Try again, or reload the page."),
+        "failed": _("The site did not confirm the move. Try again, or reload the page."),
     }

@@ -25,11 +25,11 @@ def sentences() -> dict[str, str]:
     return {
         "sixth": _(
             "Why: %(chance)s chance of being the sixth card on row %(row)s, for about "
-            "%(row_heads)s. The %(best)s should take %(best_heads)s now."
+            "%(row_heads)s. The %(best)s would take %(best_heads)s heads now."
         ),
         "low": _(
             "Why: %(chance)s chance of being too low for every row, for %(row_heads)s. "
-            "The %(best)s should take %(best_heads)s now."
+            "The %(best)s would take %(best_heads)s heads now."
         ),
         "row": _(
             "Why: row %(played)s holds %(row_heads)s, and row %(best)s only %(best_row_heads)s."
@@ -46,7 +46,9 @@ def sentences() -> dict[str, str]:
             "Why: it lets the others off. An average rival should take %(heads)s heads, "
             "against %(best_heads)s after the best move."
         ),
-        "offset": _("Other turns narrow the gap by %(offset)s."),
+        "parts": _(
+            "In all: %(now)s this turn, %(later)s later, %(spared)s for sparing the rivals."
+        ),
     }
 
 
@@ -67,7 +69,7 @@ def reason(decision: Mapping[str, Any]) -> str:
     first_number = 1 if decision["at_row_choice"] else 0
     for name in "played", "best":
         values[name] = str(decision["options"][decision[name]] + first_number)
-    names = [why["cause"], "offset"] if "offset" in why else [why["cause"]]
+    names = [why["cause"], "parts"] if "now" in why else [why["cause"]]
     return " ".join(sentences()[name] % values for name in names)
 
 
@@ -78,4 +80,7 @@ def _format(name: str, value: float) -> str:
         return str(value + 1)
     if name.endswith("row_heads"):
         return row_heads()[int(value)]
-    return number_format(value, decimal_pos=1)
+    size = number_format(abs(value), decimal_pos=1)
+    if name in ("now", "later", "spared") and value:
+        return ("+" if value > 0 else "\N{MINUS SIGN}") + size
+    return size

@@ -180,6 +180,6 @@ def analysis_labels() -> dict[str, str]:
         "busy": _("Analysed: %(share)s. The site is busy, retrying…"),
         "failed": _("The analysis could not be loaded. Close it and open it to try again."),
         "done": _("Blunders by all seats: %(count)s"),
-        "doneSeat": _("Blunders by seat %(seat)s: %(count)s"),
+        "doneSeat": _("Seat %(seat)s’s blunders: %(count)s"),
         "noMore": _("No more blunders that way."),
     }

@@ -127,6 +127,9 @@ def test_every_verdict_agrees_with_its_costs_and_its_table(rules):
             assert costs[verdict["best"]] == pytest.approx(min(costs), abs=0.011)
             assert verdict["gap"] == pytest.approx(costs[verdict["played"]] - min(costs), abs=0.021)
             assert min(costs) >= 0
+            if "now" in why:
+                parts = why["now"] + why["later"] + why["spared"]
+                assert parts == pytest.approx(verdict["gap"], abs=0.16)
             assert why["cause"] or not verdict["blunder"]
             if why["cause"] == "low":
                 assert row_for(played, view.rows) is None
@@ -213,13 +216,15 @@ def test_a_low_card_takes_a_row_only_if_no_rival_goes_lower(view):
     assert why == {"cause": "low", "chance": 0.75, "row_heads": 3, "best_heads": 0}
 
 
-def test_the_largest_part_of_the_gap_is_named(view):
+def test_the_main_part_of_the_gap_is_named(view):
     later = main_cause(view, trial([2, 1], later=[9, 5], rival=[4, 6]))
-    assert later == {"cause": "kept", "heads": 9, "best_heads": 5}
-    assert main_cause(view, trial([0, 2], later=[9, 3]))["offset"] == 2
+    parts = {"now": 1, "later": 4, "spared": 2}
+    assert later == {"cause": "kept", "heads": 9, "best_heads": 5, **parts}
+    assert main_cause(view, trial([0, 2], later=[9, 3]))["now"] == -2
     rivals = main_cause(view, trial([2, 1], later=[6, 5], rival=[4, 6]))
-    assert rivals == {"cause": "rivals", "heads": 4, "best_heads": 6}
+    assert rivals.items() >= {"cause": "rivals", "heads": 4, "best_heads": 6}.items()
     view.revealed = 1, 70, 80
+    assert main_cause(view, trial([6, 3], later=[9, 5]))["cause"] == "row"
     assert main_cause(view, trial([3, 3], later=[9, 5]))["cause"] == "board"
 
 

@@ -76,7 +76,7 @@ def test_a_person_plays_a_whole_game_and_opens_its_analysis(page, visit, fixed_d
     page.keyboard.press("Enter")
     expect(page.locator(".v-verdict")).to_contain_text("You play the")
     expect(page.locator(".v-option")).to_have_count(10)
-    expect(page.locator(".v-blunders")).to_contain_text("Blunders by seat 1:")
+    expect(page.locator(".v-blunders")).to_contain_text("Seat 1’s blunders:")
     assert accessibility_problems(page) == {}
     assert fits(page) is True
 
@@ -149,7 +149,7 @@ def test_a_link_opens_at_a_decision_and_the_analysis_outwaits_a_crowd(page, visi
         expect(page.get_by_text("busy, retrying")).to_be_visible()
     expect(page.locator(".v-option")).to_have_count(7)
     expect(page.locator(".v-verdict")).to_contain_text("3 <img src=x")
-    expect(page.locator(".v-blunders")).to_contain_text("Blunders by seat 3:")
+    expect(page.locator(".v-blunders")).to_contain_text("Seat 3’s blunders:")
     page.emulate_media(color_scheme="dark")
     assert accessibility_problems(page) == {}
 
@@ -271,7 +271,7 @@ def test_a_move_outlasts_an_outage_but_not_three_crashes(page, visit, fixed_deal
     statuses = [500, 503, 500, 500]
     page.route("**/move*", lambda route: route.fulfill(status=statuses.pop(0)), times=4)
     page.get_by_role("button", name="Play the 1.").click()
-    expect(page.locator(".p-sentence")).to_contain_text("did not get through")
+    expect(page.locator(".p-sentence")).to_contain_text("did not confirm the move")
     assert not statuses
     page.get_by_role("button", name="Play the 1.").click()
     expect(page.locator(".p-sentence")).to_contain_text("Choose a row")

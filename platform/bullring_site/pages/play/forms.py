@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from bullring.engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from bullring_referee import house
+from bullring_site.bots.models import HOUSE_PREFIX
 
 _MIX = "mix"
 _STYLES = {
@@ -22,7 +23,7 @@ _STYLES = {
 
 
 def _opponents() -> list[tuple[str, Any]]:
-    return [(_MIX, _("A mix")), *((name, name) for name in house.NAMES)]
+    return [(_MIX, _("A mix")), *((name, HOUSE_PREFIX + name) for name in house.NAMES)]
 
 
 class StartForm(forms.Form):

@@ -17,7 +17,7 @@ const named = [...document.querySelectorAll("[data-part]")];
 const parts = Object.fromEntries(named.map((part) => [part.dataset.part, part]));
 let state = JSON.parse(document.getElementById("play-state").textContent);
 let cursor = null;
-// Whether another window had made the last move first, and differently.
+// Whether the last move had been made already, and differently.
 let wasOvertaken = false;
 
 const table = new Table(state.game, { ...parts, ownSeats: [PERSON] });

@@ -106,7 +106,7 @@ function verdictOn(decision, labels, bot) {
 
 function reasonFor(decision, { reasons, rowHeads }) {
   const { why, played, best } = decision;
-  const text = reasons[why.cause] + (why.offset ? ` ${reasons.offset}` : "");
+  const text = reasons[why.cause] + ("now" in why ? ` ${reasons.parts}` : "");
   const sentence = format(text, {
     played: nameOf(decision, played),
     best: nameOf(decision, best),
@@ -116,7 +116,9 @@ function reasonFor(decision, { reasons, rowHeads }) {
     best_row_heads: rowHeads[why.best_row_heads],
     heads: heads(why.heads ?? 0),
     best_heads: heads(why.best_heads ?? 0),
-    offset: heads(why.offset ?? 0),
+    now: signed(why.now ?? 0),
+    later: signed(why.later ?? 0),
+    spared: signed(why.spared ?? 0),
   });
   return html("span", { class: "v-why" }, sentence);
 }
@@ -149,6 +151,11 @@ function nameOf({ options, at_row_choice }, at) {
 
 function heads(value) {
   return number(value, { minimumFractionDigits: 1, maximumFractionDigits: 1 });
+}
+
+function signed(value) {
+  const sign = value > 0 ? "+" : value < 0 ? "−" : "";
+  return sign + heads(Math.abs(value));
 }
 
 function number(value, options) {
