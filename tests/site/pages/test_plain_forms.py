@@ -120,6 +120,7 @@ def test_a_past_seasons_links_stay_in_it(season, teacher, owner, worker):
         "mine/",
         "mine/versions/1/?season=1",
         "mine/versions/1/download",
+        "mine/versions/1/report/?season=1",
         "house:random/?season=1",
     }
     assert client.get(f"{CLUB}/bots/mine/versions/1/?season=1").context["entry"].rating
