@@ -21,7 +21,7 @@ def tarred(files, **attributes):
     buffer = io.BytesIO()
     with tarfile.open(fileobj=buffer, mode="w:gz", compresslevel=1) as archive:
         for name, content in files.items():
-            entry = tarfile.TarInfo(name).replace(mtime=0)
+            entry = tarfile.TarInfo(name)
             entry.size = len(content)
             for key, value in attributes.items():
                 setattr(entry, key, value)

@@ -258,7 +258,7 @@ def test_a_move_is_sent_until_it_is_answered(page, visit, fixed_deals):
     stored.refresh_from_db()
     games.move(stored, 1, 0)
     page.get_by_role("button", name="Take row 3").click()
-    expect(sentence).to_contain_text("made in another window")
+    expect(sentence).to_contain_text("had already been made")
     page.get_by_label("Pace").press("ArrowRight")
     expect(open_choices(page).first).to_be_focused()
     page.keyboard.press("Enter")
