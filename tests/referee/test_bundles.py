@@ -218,7 +218,8 @@ def raw_attributes(records):
 
 LONG_NAME = tar_entry("x", b"a" * 200_000, tarfile.GNUTYPE_LONGNAME)
 COSTLY = {
-    "overlapping files": ("files overlap", lambda: overlapping_zip(100, 10_000)),
+    # A newer zipfile notices this first, and says so in its own words.
+    "overlapping files": ("files overlap|Overlapped", lambda: overlapping_zip(100, 10_000)),
     "padding": ("mostly padding", lambda: tarred(FILES) + bytes(10**6)),
     "empty members": ("mostly padding", lambda: tarred(FILES) + gzip.compress(b"") * 10**5),
     "a negative size": ("negative", lambda: after(tar_entry("a"), tar_entry("b", size=-512))),
