@@ -222,7 +222,8 @@ def test_the_main_part_of_the_gap_is_named(view):
     assert later == {"cause": "kept", "heads": 9, "best_heads": 5, **parts}
     assert main_cause(view, trial([0, 2], later=[9, 3]))["now"] == -2
     rivals = main_cause(view, trial([2, 1], later=[6, 5], rival=[4, 6]))
-    assert rivals.items() >= {"cause": "rivals", "heads": 4, "best_heads": 6}.items()
+    parts = {"now": 1, "later": 1, "spared": 2}
+    assert rivals == {"cause": "rivals", "heads": 4, "best_heads": 6, **parts}
     view.revealed = 1, 70, 80
     assert main_cause(view, trial([6, 3], later=[9, 5]))["cause"] == "row"
     assert main_cause(view, trial([3, 3], later=[9, 5]))["cause"] == "board"
