@@ -19,7 +19,7 @@ from bullring_site.viewer.script_linking import link
 _APP = Path(__file__).parent
 _STATIC = _APP / "static" / "viewer"
 _LOCALE = _APP.parent / "locale"
-_STYLESHEETS = "offline", "cards", "table", "viewer", "panels", "analysis", "landscape"
+_STYLESHEETS = "offline", "cards", "table", "viewer", "controls", "panels", "analysis", "landscape"
 
 
 def languages() -> list[str]:
